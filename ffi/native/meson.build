@@ -1,0 +1,2 @@
+native_sources = []
+native_deps = []

@@ -1,0 +1,22 @@
+// The whole C++ interface. It is header-only and sits on the C ABI.
+#pragma once
+
+#include "noderef/any.h"
+#include "noderef/array.h"
+#include "noderef/attribute.h"
+#include "noderef/compare.h"
+#include "noderef/declare.h"
+#include "noderef/dtype.h"
+#include "noderef/error.h"
+#include "noderef/file.h"
+#include "noderef/function.h"
+#include "noderef/handle.h"
+#include "noderef/map.h"
+#include "noderef/node.h"
+#include "noderef/object.h"
+#include "noderef/optional.h"
+#include "noderef/pass.h"
+#include "noderef/plugin.h"
+#include "noderef/print.h"
+#include "noderef/tensor.h"
+#include "noderef/text.h"
