@@ -43,6 +43,7 @@ noderef_dep = declare_dependency(link_with: libnoderef, include_directories: run
 meson.override_dependency('noderef', noderef_dep)
 
 subdir('ir')
+subdir('tools/generate')
 subdir('tools/cli')
 if get_option('python').allowed()
   subdir('ffi/python')

@@ -1,0 +1,18 @@
+#include "generate.h"
+
+namespace noderef::generate {
+
+std::span<const Language> languages() {
+  static constexpr Language kLanguages[] = {
+      // Bindings: a Go package.
+
+      // A reference manual.
+      {"markdown", markdown},
+      // Bindings: a Python module.
+
+      // Bindings: a Rust module.
+  };
+  return kLanguages;
+}
+
+}  // namespace noderef::generate
