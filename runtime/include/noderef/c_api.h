@@ -19,6 +19,7 @@
 #include "noderef/c/error.h"
 #include "noderef/c/file.h"
 #include "noderef/c/function.h"
+#include "noderef/c/native.h"
 #include "noderef/c/node.h"
 #include "noderef/c/object.h"
 #include "noderef/c/pass.h"
