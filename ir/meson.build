@@ -7,6 +7,7 @@ ir_sources = files(
 )
 
 # Each part adds to ir_sources.
+subdir('struct_info')
 
 libnoderef_ir = shared_library(
   'noderef_ir',

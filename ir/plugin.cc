@@ -3,9 +3,11 @@
 
 #include "noderef/ir/load.h"
 #include "src/register.h"
+#include "struct_info/register.h"
 
 NR_PLUGIN("ir") {
   noderef::ir::register_nodes();
+  noderef::ir::register_struct_info();
   noderef::ir::register_attrs();
 }
 
