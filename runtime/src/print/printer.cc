@@ -1,0 +1,303 @@
+// The printer makes two passes. The first counts the edges to each object. The second writes text
+// depth first onto the end of `pending_`, from where a finished node can be moved to a line of its
+// own in `out_` and replaced by its name.
+#include <algorithm>
+#include <unordered_map>
+
+#include "print/form.h"
+#include "print/literal.h"
+#include "structure/cursor.h"
+#include "structure/stack.h"
+#include "values/pointer_map.h"
+
+namespace noderef::impl {
+namespace {
+
+using Part = nr_form::Part;
+
+constexpr size_t kLongestNested = 100;
+constexpr size_t kLongestRepeated = 60;
+constexpr size_t kLongestRepeatedString = 256;
+constexpr size_t kOneLineLimit = 200;
+constexpr int64_t kDeepestIndent = 24;
+
+// The object behind a value that gets a name if it is shared, or null.
+const nr_object* nameable(nr_any value) {
+  if (value.kind == NR_OBJECT)
+    return may_have_children(value.as.object) ? value.as.object : nullptr;
+  const bool long_string =
+      value.kind == NR_STRING && nr_string_size(&value.as.string) > kLongestRepeatedString;
+  return long_string ? value.as.object : nullptr;
+}
+
+class Printer {
+ public:
+  Printer(uint32_t flags, size_t limit)
+      : plain_((flags & NR_PRINT_PLAIN) != 0),
+        one_line_((flags & NR_PRINT_ONE_LINE) != 0),
+        limit_(limit != 0  ? limit
+               : one_line_ ? kOneLineLimit
+                           : SIZE_MAX) {}
+
+  String run(nr_any root) {
+    if (!one_line_) count_edges(root);
+    lines_.push({0, 0, kNoName});
+    write(root, INT32_MIN, true);
+    while (!frames_.empty() && (one_line_ ? pending_ : out_).size() <= limit_) advance();
+    if (out_.size() <= limit_) flush(0, "");
+    if (out_.size() > limit_) {
+      out_.truncate(cut_utf8(out_.view(), limit_).size());
+      out_.append("...");
+    }
+    return out_.take();
+  }
+
+ private:
+  static constexpr uint64_t kNoName = UINT64_MAX;
+
+  struct Shared {
+    Object kept;  // A hook may list a temporary, whose address must not come up again.
+    size_t edges = 0;
+    std::string text;  // What stands for it once it has been written.
+    int32_t precedence = INT32_MAX;
+  };
+
+  struct Line {
+    size_t start;  // In `pending_`.
+    uint32_t breaks;
+    uint64_t number;  // Of its name, once a first part of it is in `out_`.
+  };
+
+  struct Frame {
+    const nr_object* object;
+    size_t start;  // In `pending_`.
+    size_t next;   // A slot, or a part of the form.
+    size_t first_part;
+    uint32_t breaks_before;
+    int32_t precedence;
+    bool has_form : 1;
+    bool wrote_slot : 1;
+    bool parenthesized : 1;
+    bool in_place : 1;
+    bool owns_line : 1;
+    bool shared : 1;
+    bool repeatable : 1;
+  };
+
+  bool list_parts(const nr_object* object) { return !plain_ && form_.list_parts(object); }
+
+  static bool is_shown(const nr_object* object, size_t slot, nr_any value) {
+    return !is_node(object) || !is_at_default(type_of(object).field(slot), value);
+  }
+
+  void count_edges(nr_any root) {
+    Stack<const nr_object*> waiting;
+    const auto count = [&](nr_any value) {
+      const nr_object* object = nameable(value);
+      if (object == nullptr) return;
+      if (is_shared(object)) {
+        Shared& shared = shared_[object];
+        if (++shared.edges > 1) return;
+        shared.kept = Object(share, object);
+      }
+      if (value.kind == NR_OBJECT) waiting.push(object);
+    };
+    count(root);
+    while (!waiting.empty()) {
+      const nr_object* object = waiting.pop();
+      if (list_parts(object)) {
+        for (const Part& part : form_.parts) {
+          // A form may reach past its own fields, so its children are counted whatever their count.
+          const Any kept = part.value;
+          if (part.kind != Part::kName) count(kept.raw());
+        }
+        form_.drop_parts_from(0);
+      } else if (!is_node(object) || !type_of(object).is_plain_data) {
+        for (size_t slot = 0, slots = slot_count(object); slot < slots; ++slot) {
+          const nr_any value = slot_value(object, slot);
+          if (value.kind >= NR_STRING && is_shown(object, slot, value)) count(value);
+        }
+      }
+    }
+  }
+
+  // Moves the text from `start` on to the output.
+  void flush(size_t start, std::string_view name) {
+    const auto indent = static_cast<size_t>(2 * std::clamp<int64_t>(indent_, 0, kDeepestIndent));
+    if (out_.size() != 0) out_.append('\n');
+    out_.commit(std::fill_n(out_.reserve(indent), indent, ' '));
+    if (!name.empty()) {
+      out_.append(name);
+      out_.append(" = ");
+    }
+    out_.append(pending_.view().substr(start));
+    pending_.truncate(start);
+  }
+
+  static std::string numbered(uint64_t number) { return "%" + std::to_string(number); }
+
+  std::string unique_name(std::string_view sigil, std::string_view hint) {
+    if (hint.empty()) return numbered(next_number_++);
+    TextBuffer escaped;
+    escaped.append_escaped(sigil, '\0');
+    if (sigil == "%" && hint.find_first_not_of("0123456789") == std::string_view::npos)
+      escaped.append('_');
+    escaped.append_escaped(cut_utf8(hint, kLongestRepeatedString), '\0');
+    std::string name(escaped.view());
+    for (size_t& taken = name_uses_[name]; taken++ != 0;) {
+      const std::string suffixed = fmt::format("{}_{}", name, taken - 1);
+      if (name_uses_.try_emplace(suffixed, 1).second) return suffixed;
+    }
+    return name;
+  }
+
+  void write_name(const Part& part) {
+    Shared& named = names_[part.value.raw().as.object];
+    if (!named.kept) {
+      const std::string_view text = form_.text_of(part);
+      named.kept = Object(share, part.value.raw().as.object);
+      named.text = unique_name(text.substr(0, part.number), text.substr(part.number));
+    }
+    pending_.append(named.text);
+  }
+
+  void break_line(int32_t levels) {
+    if (one_line_) return pending_.append(' ');
+    Line& line = lines_.top();
+    const bool names_it = line.breaks++ == 0 && lines_.size() > 1;
+    if (names_it) line.number = next_number_++;
+    flush(line.start, names_it ? numbered(line.number) : "");
+    indent_ += levels;
+  }
+
+  void write_stand_in(const Shared& shared, int32_t least_precedence) {
+    if (shared.precedence < least_precedence) pending_.append('(');
+    pending_.append(shared.text);
+    if (shared.precedence < least_precedence) pending_.append(')');
+  }
+
+  // Writes a value, or starts on it and leaves a frame.
+  void write(nr_any value, int32_t least_precedence, bool in_place) {
+    const nr_object* object = nameable(value);
+    if (object == nullptr) return append_literal(pending_, value);
+    Shared* counted = is_shared(object) ? shared_.find(object) : nullptr;
+    if (counted != nullptr && !counted->text.empty())
+      return write_stand_in(*counted, least_precedence);
+
+    Frame frame{};
+    frame.object = object;
+    // An edge that the first pass missed makes the second sight a shared one.
+    frame.shared = counted != nullptr && counted->edges++ > 1;
+    frame.in_place = in_place;
+    frame.first_part = form_.parts.size();
+    frame.has_form = list_parts(object);
+    frame.next = frame.has_form ? frame.first_part : 0;
+    frame.precedence = frame.has_form ? form_.precedence : INT32_MAX;
+    frame.parenthesized = frame.precedence < least_precedence;
+    const uint32_t style = frame.has_form ? form_.style : 0;
+    frame.repeatable = (style & NR_FORM_REPEATABLE) != 0 || !is_node(object);
+    frame.owns_line =
+        !one_line_ && (frame.shared || ((style & NR_FORM_STATEMENT) != 0 && !in_place));
+    if (frame.parenthesized) pending_.append('(');
+    frame.start = pending_.size();
+    if (frame.owns_line) lines_.push({frame.start, 0, kNoName});
+    frame.breaks_before = lines_.top().breaks;
+
+    if (value.kind == NR_STRING) {
+      append_literal(pending_, value);
+      return close(frame);
+    }
+    if (!frame.has_form) {
+      if (is_node(object)) pending_.append(type_of(object).key_text);
+      pending_.append(is_node(object) ? '(' : nr_type_index(object) == NR_INDEX_MAP ? '{' : '[');
+    }
+    frames_.push(frame);
+  }
+
+  // Writes the next piece of the top frame.
+  void advance() {
+    Frame& frame = frames_.top();
+    if (frame.has_form) return advance_form(frame);
+    const nr_object* object = frame.object;
+    const bool is_map = nr_type_index(object) == NR_INDEX_MAP;
+    for (const size_t count = slot_count(object); frame.next < count;) {
+      const size_t slot = frame.next++;
+      const nr_any value = slot_value(object, slot);
+      if (!is_shown(object, slot, value)) continue;
+      if (frame.wrote_slot) pending_.append(is_map && slot % 2 == 1 ? ": " : ", ");
+      frame.wrote_slot = true;
+      if (is_node(object)) {
+        pending_.append(type_of(object).field(slot).name_text);
+        pending_.append('=');
+      }
+      return write(value, INT32_MIN, false);
+    }
+    pending_.append(is_node(object) ? ')' : is_map ? '}' : ']');
+    close(frames_.pop());
+  }
+
+  void advance_form(Frame& frame) {
+    // The parts of the frames above this one have been dropped.
+    if (frame.next == form_.parts.size()) {
+      form_.drop_parts_from(frame.first_part);
+      return close(frames_.pop());
+    }
+    const Part& part = form_.parts[frame.next++];
+    switch (part.kind) {
+      case Part::kText: return pending_.append_escaped(form_.text_of(part), '\0');
+      case Part::kName: return write_name(part);
+      case Part::kBreak: return break_line(part.number);
+      default: return write(part.value.raw(), part.number, part.kind == Part::kValueInPlace);
+    }
+  }
+
+  // Decides whether the finished text stays where it is.
+  void close(const Frame& frame) {
+    const Line line = frame.owns_line ? lines_.pop() : lines_.top();
+    const bool whole = line.breaks == frame.breaks_before;
+    const size_t size = whole ? pending_.size() - frame.start : 0;
+    const bool repeats = frame.shared && frame.repeatable && whole && size <= kLongestRepeated;
+    const bool moves = frame.owns_line ? !repeats
+                                       : size > kLongestNested && is_node(frame.object) &&
+                                             !frame.in_place && !one_line_;
+    if (repeats) {
+      Shared& shared = shared_[frame.object];
+      shared.text = pending_.view().substr(frame.start);
+      shared.precedence = frame.precedence;
+    }
+    if (!moves) return pending_.append(frame.parenthesized ? ")" : "");
+
+    const bool is_variable = type_of(frame.object).is(NR_TYPE_VARIABLE) && !frame.has_form;
+    const std::string name =
+        whole ? unique_name("%", is_variable ? name_of(frame.object) : "") : numbered(line.number);
+    flush(frame.start, whole ? name : "");
+    pending_.truncate(frame.start - (frame.parenthesized ? 1 : 0));
+    pending_.append(name);
+    if (frame.shared) shared_[frame.object].text = name;
+  }
+
+  bool plain_;
+  bool one_line_;
+  size_t limit_;
+  TextBuffer out_;
+  TextBuffer pending_;
+  nr_form form_;
+  Stack<Frame> frames_;
+  Stack<Line> lines_;
+  int64_t indent_ = 0;
+  uint64_t next_number_ = 0;
+  PointerMap<Shared> shared_;
+  PointerMap<Shared> names_;
+  std::unordered_map<std::string, size_t> name_uses_;
+};
+
+}  // namespace
+}  // namespace noderef::impl
+
+nr_error* nr_print(nr_any value, uint32_t flags, size_t limit, nr_string* out) {
+  using namespace noderef::impl;
+  return noderef::guard([&] {
+    need(out, "result pointer");
+    *out = Printer(flags, limit).run(need_value(value)).release();
+  });
+}
