@@ -1,0 +1,31 @@
+// JSON as a tree, for the forms that people write: tree form and schemas.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "noderef/text.h"
+
+namespace noderef::impl {
+
+using Json = nlohmann::ordered_json;
+
+// Copying, comparing and writing a Json recurse, and so does the code that reads one.
+inline constexpr size_t kMaxJsonDepth = 200;
+
+// Fails with the cause and the line.
+Json parse_document(std::string_view text);
+
+// Takes linear time, which adding members one by one does not. The keys must be distinct.
+Json object_of(std::vector<std::pair<std::string, Json>> members);
+
+// Indented, and ending in a newline.
+String document_text(const Json& document);
+
+// A short form of the value, for a message.
+std::string describe_json(const Json& value);
+
+}  // namespace noderef::impl
