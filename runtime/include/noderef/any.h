@@ -40,10 +40,10 @@ void declare_types_of() {
 }
 
 template <class T>
-inline const nr_spec* parsed_spec = nullptr;
+NR_PER_LIBRARY inline const nr_spec* parsed_spec = nullptr;
 
 template <class T>
-[[gnu::cold, gnu::noinline]] const nr_spec* parse_spec() {
+NR_PER_LIBRARY [[gnu::cold, gnu::noinline]] const nr_spec* parse_spec() {
   declare_types_of<T>();
   const nr_spec* spec = nullptr;
   check(nr_spec_parse(Traits<T>::spec().c_str(), &spec));

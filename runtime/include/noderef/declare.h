@@ -304,4 +304,4 @@ void register_types() {
   nr_type_of_##name name =                                                                         \
       ::noderef::detail::initial_value<nr_self, nr_type_of_##name, nr_index_of_##name,             \
                                        nr_default_of_##name>();                                    \
-  static constexpr ::noderef::detail::Default nr_default_of_##name
+  NR_PER_LIBRARY static constexpr ::noderef::detail::Default nr_default_of_##name

@@ -43,7 +43,7 @@ class KindTable {
 
   // Built without a static's guard, which could deadlock with the registry's lock.
   template <class... Kinds>
-  static const KindTable& of() {
+  NR_PER_LIBRARY static const KindTable& of() {
     static const KindTable* shared = nullptr;
     const KindTable* table = __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
     if (table != nullptr) return *table;

@@ -77,11 +77,15 @@ class Node {
 
 namespace detail {
 
-template <class T>
-inline const nr_type* registered_type = nullptr;
+// Each library keeps its own caches. GCC would merge them even between plugins that are loaded
+// apart and happen to give two structs one name.
+#define NR_PER_LIBRARY [[gnu::visibility("hidden")]]
 
 template <class T>
-const nr_type* register_declared_type();
+NR_PER_LIBRARY inline const nr_type* registered_type = nullptr;
+
+template <class T>
+NR_PER_LIBRARY const nr_type* register_declared_type();
 
 template <class Derived, class Base>
 constexpr bool derives_from() {
