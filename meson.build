@@ -4,7 +4,7 @@ project(
   'cpp',
   version: '0.1.0',
   license: 'Apache-2.0',
-  meson_version: '>=1.1',
+  meson_version: '>=1.3',
   default_options: [
     'buildtype=release',
     'optimization=2',

@@ -11,5 +11,6 @@ generate_sources = files(
 
   # Rust.
 
+  'reference.cc',
   'types.cc',
 )

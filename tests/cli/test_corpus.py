@@ -1,0 +1,82 @@
+"""Files that other systems wrote."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(os.environ.get("NODEREF_CORPUS", "no corpus"))
+TOO_OLD = "tvm-public/fixture_type_var.json"
+# The other files of tvm-ffi/ need a schema.
+PATTERNS = ["tvm/*.json", "tvm-public/*.json", "paddle/*.json", "tvm-ffi/[bn]*.json"]
+FILES = sorted(
+    {str(path.relative_to(ROOT)) for pattern in PATTERNS for path in ROOT.glob(pattern)} - {TOO_OLD}
+)
+
+
+@pytest.mark.parametrize("name", FILES or ["none"])
+def test_every_command_and_a_round_trip(cli, corpus, name):
+    source = corpus / name
+    cli("convert", source, "-o", "graph.json")
+    cli("diff", "--exact", source, "graph.json")
+    assert cli("convert", "graph.json") == (cli.directory / "graph.json").read_text()
+    assert len({line[:16] for line in cli("hash", source, "graph.json").splitlines()}) == 1
+    assert cli("show", source) == cli("show", "graph.json")
+    assert cli("dot", source) == cli("dot", "graph.json")
+    nodes = cli.json("stats", source)["nodes"]
+    assert cli.json("check", source)["nodes"] == nodes
+    assert cli("find", source, "--count", status=0 if nodes else 1) == f"{nodes}\n"
+    if name.startswith("paddle/"):
+        cli("convert", "graph.json", "--to", "paddle", "-o", "back.json")
+        assert (cli.directory / "back.json").read_bytes() == source.read_bytes()
+
+
+def test_renamed_resnet_is_equal(cli, corpus):
+    files = corpus / "tvm/relay_resnet18.json", corpus / "tvm/relay_resnet18_renamed.json"
+    assert cli("diff", *files) == ""
+    assert len({line[:16] for line in cli("hash", *files).splitlines()}) == 1
+    cli("diff", "--exact", *files, status=1)
+
+
+def test_one_epsilon(cli, corpus):
+    files = corpus / "tvm/relay_resnet18.json", corpus / "tvm/relay_resnet18_one_epsilon.json"
+    assert cli("diff", *files, status=1).splitlines()[1:] == [
+        "  - 2e-05",
+        "  + 0.001",
+        "1 difference",
+    ]
+    (difference,) = cli.json("diff", *files, status=1)["differences"]
+    assert cli.json("get", files[1], difference["path"]) == difference["right"] == 0.001
+    (match,) = cli.json("find", files[1], "epsilon=0.001")["matches"]
+    assert match["path"] + ".epsilon" == difference["path"]
+
+
+def test_a_resnet_is_about_a_line_and_a_box_for_each_call(cli, corpus):
+    source = corpus / "tvm/relay_resnet18.json"
+    calls = cli.json("stats", source)["types"]["relay.Call"]
+    assert cli("find", source, "op=nn.conv2d", "--count") == "21\n"
+    assert calls <= cli("dot", source).count("fillcolor") < 2 * calls
+    assert len(cli("show", source).splitlines()) < 4 * calls
+
+
+def test_attrs_have_their_defaults(cli, corpus):
+    text = cli("show", corpus / "tvm/attrs_defaults.json")
+    for given in ["Conv2DAttrs()", "PadAttrs(pad_width=[[0, 0], [1, 2]])", "DenseAttrs(units=8)"]:
+        assert given in text
+
+
+def test_affine_types(cli, corpus):
+    source = corpus / "tvm/affine_types.json"
+    assert cli.json("stats", source)["types"]["TensorAffineType"] == 2
+    first = "TensorAffineType(Constant(0.5), Constant(3), int8, -1)\n"
+    assert cli("get", source, "types[0]") == cli("get", source, "types[-1]") == first
+
+
+def test_odd_values(cli, corpus):
+    text = cli("show", corpus / "tvm/odd_values.json")
+    for value in ["-inf", "nan", "-0.0", "5e-324", str(-(2**63)), '"café 😀"', '""', r"a\tb"]:
+        assert value in text
+
+
+def test_a_file_that_is_too_old(cli, corpus):
+    assert "0.6" in cli.error("show", corpus / TOO_OLD)

@@ -1,0 +1,50 @@
+#include "generate.h"
+
+#include "command.h"
+#include "errors.h"
+#include "files.h"
+#include "reference.h"
+#include "registry.h"
+
+namespace noderef::cli {
+namespace {
+
+constexpr Option kPackage = {"--package", "NAME",
+                             "The name of the package or module, or the manual's title."};
+
+const generate::Language& find_language(const std::string& name) {
+  std::vector<std::string> names;
+  for (const generate::Language& language : generate::languages()) {
+    if (name == language.name) return language;
+    names.emplace_back(language.name);
+  }
+  fail("unknown language '{}'.{}", name,
+       did_you_mean(name, names, " Choose from " + generate::join(names) + "."));
+}
+
+Status run(const Invocation& invocation) {
+  const generate::Language& language = find_language(invocation.operands[0]);
+  const Selection selection(invocation, invocation.operands_from(1),
+                            Selection::Default::kWhatExtensionsAdded);
+  const generate::Request request = {generate::parents_first(selection.types()),
+                                     selection.functions(), invocation.text(kPackage)};
+  if (request.types.empty() && request.functions.empty()) {
+    return selection.report_no_match("type or function", registered_keys());
+  }
+  write_text(invocation, language.generate(request));
+  return Status::kFine;
+}
+
+}  // namespace
+
+extern const Command kGenerateCommand = {
+    .name = "generate",
+    .operands = {"LANGUAGE", "[PATTERN...]"},
+    .summary = "Write typed python, rust or go bindings, or a markdown manual.",
+    .details = kSelectionHelp,
+    .options = {kPackage, kFrom, kOutput},
+    .examples = {"generate markdown --schema demo.json --package Demo",
+                 "generate markdown 'relay.attrs.*' -o attrs.md"},
+    .run = run};
+
+}  // namespace noderef::cli

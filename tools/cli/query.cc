@@ -1,0 +1,159 @@
+#include "query.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "errors.h"
+#include "fields.h"
+#include "noderef/compare.h"
+#include "noderef/pass.h"
+#include "noderef/print.h"
+#include "registry.h"
+#include "values.h"
+
+namespace noderef::cli {
+namespace {
+
+// The first of `marks` that no quotes enclose, or the size of the text.
+size_t find_unquoted(std::string_view text, std::string_view marks, size_t from = 0) {
+  bool quoted = false;
+  for (size_t at = from; at < text.size(); ++at) {
+    if (!quoted && marks.find(text[at]) != std::string_view::npos) return at;
+    if (text[at] == '"') quoted = !quoted;
+    if (text[at] == '\\') ++at;
+  }
+  return text.size();
+}
+
+std::vector<std::string> keys_in(const Any& root) {
+  std::unordered_set<const nr_type*> types;
+  walk(root, [&](const Ref<Node>& node) { types.insert(node.type()); });
+  std::set<std::string> keys;
+  for (const nr_type* type : types) {
+    for (; type->depth > 0; type = type->parent) keys.emplace(type->key);
+  }
+  return {keys.begin(), keys.end()};
+}
+
+std::string path_in(const std::string& condition) {
+  const size_t equals = find_unquoted(condition, "=");
+  std::string path = condition.substr(0, equals);
+  if (path.ends_with('!')) path.pop_back();
+  if (equals == condition.size() || path.empty()) {
+    fail("expected FIELD=VALUE, got '{}'. A type goes after --type.", condition);
+  }
+  return path;
+}
+
+}  // namespace
+
+std::string bare_text(const nr_any& value, size_t limit) {
+  if (value.kind == NR_STRING) return Traits<String>::read(value).str();
+  return print(value, NR_PRINT_ONE_LINE, limit);
+}
+
+TypeFilter::TypeFilter(const Invocation& invocation, const Any& root) {
+  if (!invocation.has(kType)) return;
+  const std::string typed = invocation.text(kType);
+  const nr_type* registered = nullptr;
+  check(nr_type_lookup(typed.c_str(), &registered));
+  if (registered != nullptr) {
+    key_ = typed;
+    return;
+  }
+  std::vector<std::string> keys = keys_in(root);
+  key_ = resolve_name(typed, keys);
+  if (key_.empty()) key_ = resolve_name(typed, registered_keys());
+  if (key_.empty()) {
+    fail("no type is called '{}', in the file or in the registry.{}", typed,
+         suggest_name(typed, keys, suggest_name(typed, registered_keys())));
+  }
+}
+
+bool TypeFilter::accepts(const nr_type* type) const {
+  return key_.empty() ||
+         std::ranges::any_of(std::span(type->ancestors, type->depth + 1),
+                             [&](const nr_type* ancestor) { return key_ == ancestor->key; });
+}
+
+FieldPath::FieldPath(const std::string& path) {
+  for (size_t start = path.starts_with('.') ? 1 : 0; start < path.size();) {
+    const size_t items = find_unquoted(path, ".[", start);
+    const size_t end = find_unquoted(path, ".", items);
+    steps_.push_back({path.substr(start, items - start), path.substr(items, end - items), {}});
+    start = end + 1;
+  }
+}
+
+nr_any FieldPath::follow(const nr_object* node) {
+  nr_any value = nr_any_object(node);
+  for (Step& step : steps_) {
+    if (value.kind != NR_OBJECT) return nr_absent();
+    const nr_type* type = nr_type_of(value.as.object);
+    const auto [entry, is_new] = step.fields.try_emplace(type, nullptr);
+    if (is_new) {
+      const auto fields = fields_of(type);
+      const auto field = std::ranges::find(fields, step.name, &nr_field::name);
+      if (field != fields.end()) entry->second = *field;
+    }
+    if (entry->second == nullptr) return nr_absent();
+    value = value_of(value.as.object, entry->second);
+    spec_ = step.items.empty() ? entry->second->spec : nullptr;
+    if (step.items.empty()) continue;
+    if (nr_error* error = nr_path_get(value, step.items.c_str(), &value)) {
+      nr_error_free(error);
+      return nr_absent();
+    }
+  }
+  return value;
+}
+
+void FieldPath::require_some_field() const {
+  for (const Step& step : steps_) {
+    std::set<std::string> names;
+    for (const auto& [type, field] : step.fields) {
+      for (const nr_field* other : fields_of(type)) names.emplace(other->name);
+    }
+    if (step.fields.empty() || names.contains(step.name)) continue;
+    fail("none of the nodes searched has a field '{}'.{}", step.name,
+         did_you_mean(step.name, {names.begin(), names.end()}));
+  }
+}
+
+Condition::Condition(const std::string& word) : path_(path_in(word)) {
+  const size_t equals = find_unquoted(word, "=");
+  text_ = word.substr(equals + 1);
+  negated_ = word[equals - 1] == '!';
+}
+
+const Any& Condition::wanted(const nr_spec* spec) {
+  const auto [entry, is_new] = wanted_.try_emplace(spec, adopt, nr_absent());
+  if (!is_new) return entry->second;
+  try {
+    Any value = parse_value(text_, spec);
+    if (spec != nullptr) {
+      Any converted;
+      check(nr_convert(spec, value.raw(), converted.out()));
+      value = std::move(converted);
+    }
+    entry->second = std::move(value);
+  } catch (const Error&) {
+    // The text may be a printed form, or be meant for a field of that name in another type.
+    if (text_.starts_with('@') && text_.ends_with(".json")) throw;
+  }
+  return entry->second;
+}
+
+bool Condition::holds(const nr_object* node) {
+  const nr_any value = path_.follow(node);
+  if (value.kind == NR_ABSENT) return false;
+  const Any& other = wanted(path_.spec());
+  bool same = other.kind() != NR_ABSENT && equal(value, other, NR_FREE_VARS_BY_NAME);
+  // Room for the "..." of a cut line, which then cannot match.
+  const size_t limit = text_.size() + 8;
+  if (!same && value.kind > NR_FLOAT) same = bare_text(value, limit) == text_;
+  return same != negated_;
+}
+
+}  // namespace noderef::cli
