@@ -3,6 +3,11 @@ ir_deps = [noderef_dep, fmt_dep, json_dep, simdjson_dep]
 ir_sources = files(
   'plugin.cc',
   'src/attrs.cc',
+  'src/forms/forms.cc',
+  'src/forms/relax.cc',
+  'src/forms/relay.cc',
+  'src/forms/scalar.cc',
+  'src/forms/tir.cc',
   'src/nodes.cc',
 )
 
