@@ -13,6 +13,7 @@ ir_sources = files(
 
 # Each part adds to ir_sources.
 subdir('struct_info')
+subdir('formats/tvm')
 
 libnoderef_ir = shared_library(
   'noderef_ir',
