@@ -5,6 +5,7 @@ namespace noderef::generate {
 std::span<const Language> languages() {
   static constexpr Language kLanguages[] = {
       // Bindings: a Go package.
+      {"go", go},
 
       // A reference manual.
       {"markdown", markdown},

@@ -3,6 +3,9 @@ generate_include = include_directories('.')
 generate_sources = files(
   'comments.cc',
   # Go.
+  'go.cc',
+  'go_package.cc',
+  'go_text.cc',
 
   'languages.cc',
   'markdown.cc',
