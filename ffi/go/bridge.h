@@ -1,0 +1,58 @@
+/* The C side of the binding: it runs tapes, and lends C entry points to Go callbacks. */
+#ifndef NODEREF_GO_BRIDGE_H
+#define NODEREF_GO_BRIDGE_H
+
+#include <stdlib.h>
+
+#include "noderef/c_api.h"
+
+/* A tape lets one cgo call do many things. It is a list of cells shaped like nr_any, and holds no
+ * Go pointers. A step's first cell has `operation | count << 8` as its kind and an argument as its
+ * bits, and `count` borrowed operands follow. Each step puts an owned value in the next slot. */
+enum nrgo_operation {
+  NRGO_COPY,    /* value */
+  NRGO_STRING,  /* size; the argument is an offset in the text */
+  NRGO_BYTES,   /* the same */
+  NRGO_ARRAY,   /* items... */
+  NRGO_MAP,     /* (key, value)... */
+  NRGO_NODE,    /* fields...; the argument is the nr_type */
+  NRGO_MAKE,    /* (name, value)...; the argument is the offset of the type key */
+  NRGO_REPLACE, /* node, (name, value)... */
+  NRGO_CALL     /* function, arguments..., (name, value)...; the argument counts the arguments */
+};
+
+/* The kind of an operand that stands for a slot. A name is an offset in the text, as an int. */
+#define NRGO_SLOT 255
+
+typedef struct nrgo_progress {
+  nr_error* error;
+  size_t filled; /* The slots that hold a value, also after an error. */
+} nrgo_progress;
+
+typedef struct nrgo_result {
+  nr_error* error;
+  nr_any value;
+} nrgo_result;
+
+/* Runs the steps, and overwrites the cells. The first `filled` slots come from earlier runs. */
+nrgo_progress nrgo_run(nr_any* cells, size_t size, const char* text, nr_any* slots, size_t filled);
+
+/* Runs a whole tape, and keeps only the last step's value, which the caller owns. */
+nrgo_result nrgo_evaluate(nr_any* cells, size_t size, const char* text, nr_any* slots);
+
+void nrgo_release_all(const nr_any* slots, size_t count);
+
+/* A `handle` is a cgo.Handle. The first two take it. */
+nr_error* nrgo_function_make(nr_function_desc desc, uintptr_t handle, nr_function** out);
+nr_error* nrgo_error_new(nr_error_kind kind, const char* message, uintptr_t handle);
+nr_error* nrgo_rewrite(nr_any root, const nr_type* of, uintptr_t handle, nr_any* out);
+
+/* The handle that nrgo_error_new attached, or zero. */
+uintptr_t nrgo_error_handle(const nr_error* error);
+
+/* Exported by callback.go. */
+nr_error* nrgoCall(uintptr_t handle, nr_any* args, size_t count, nr_any* out);
+nr_error* nrgoRewrite(uintptr_t handle, uintptr_t object, bool rebuilt, nr_any* out);
+void nrgoRelease(uintptr_t handle);
+
+#endif

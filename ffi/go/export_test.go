@@ -1,0 +1,4 @@
+package noderef
+
+// UncollectedObjects is LiveObjects without its collections.
+func UncollectedObjects() int { return int(objectsAlive()) }

@@ -1,0 +1,3 @@
+module noderef
+
+go 1.18
