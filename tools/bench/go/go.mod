@@ -1,0 +1,7 @@
+module bench
+
+go 1.18
+
+require noderef v0.0.0
+
+replace noderef => ../../../ffi/go
