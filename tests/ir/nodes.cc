@@ -71,6 +71,29 @@ TEST_CASE_METHOD(WithIr, "Functions are equal up to renaming, and globals by nam
   CHECK_FALSE(equal(module("main"), module("other")));
 }
 
+TEST_CASE_METHOD(WithIr, "A generic data type and a match on it bind their variables") {
+  const auto module = [](const char* type_name, const char* item_name) {
+    const auto box = make<GlobalTypeVar>({.name_hint = "Box"});
+    const auto a = make<TypeVar>({.name_hint = type_name});
+    const auto wrap =
+        make("relay.Constructor", {{"name_hint", "Wrap"}, {"inputs", {a}}, {"tag", 0}});
+    const auto data =
+        make("relay.TypeData", {{"header", box}, {"type_vars", {a}}, {"constructors", {wrap}}});
+    const auto x = make("relay.Var", {{"vid", "x"}});
+    const auto item = make("relay.Var", {{"vid", item_name}});
+    const auto pattern =
+        make("relay.PatternConstructor",
+             {{"constructor", wrap}, {"patterns", {make("relay.PatternVar", {{"var", item}})}}});
+    const auto clause = make("relay.Clause", {{"lhs", pattern}, {"rhs", item}});
+    const auto body = make("relay.Match", {{"data", x}, {"clauses", {clause}}, {"complete", true}});
+    const auto unwrap = make("relay.Function", {{"params", {x}}, {"body", body}});
+    return make("IRModule", {{"functions", Map<Any, Any>{{"unwrap", unwrap}}},
+                             {"type_definitions", Map<Any, Any>{{box, data}}}});
+  };
+  CHECK(equal(module("a", "y"), module("b", "z")));
+  CHECK_NOTHROW(check(nr_check_scopes(Any(module("a", "y")).raw())));
+}
+
 TEST_CASE_METHOD(WithIr, "Every type of the table registers, and names only types that exist") {
   size_t relay_attrs = 0;
   for (const String& key : type_keys()) {

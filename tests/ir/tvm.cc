@@ -101,6 +101,19 @@ TEST_CASE_METHOD(WithIr, "A score threshold of 0.8 is a number only if it cannot
   CHECK_ERROR("may be a number or null", threshold("0", "0.8.dev0"));
 }
 
+TEST_CASE_METHOD(WithIr, "Early builds of 0.8 lack fields that every release has") {
+  const Any loop = read(
+      "{'type_key':'tir.For','attrs':{'loop_var':'2','min':'4','extent':'4',"
+      "'for_type':'3','device_api':'0','body':'0'}},"
+      "{'type_key':'tir.Var','attrs':{'dtype':'int32','name':'3'}}," +
+          string_node("i") + "," + int_imm("2"),
+      "0.8.dev0");
+  CHECK(print(loop) == "for i in unrolled(2, extent=2) {\n  none\n}");
+  const Any resize =
+      read("{'type_key':'relay.attrs.ResizeAttrs','attrs':{'layout':'NCHW'}}", "0.8.dev0");
+  CHECK(get_path(resize, "bicubic_alpha").is_none());
+}
+
 TEST_CASE_METHOD(WithIr, "Three types share the key of PadAttrs") {
   const auto key = [](const std::string& extra, const std::string& item) {
     const Any node = read("{'type_key':'relay.attrs.PadAttrs','attrs':{'pad_width':'2'" + extra +
@@ -112,7 +125,8 @@ TEST_CASE_METHOD(WithIr, "Three types share the key of PadAttrs") {
   CHECK(key(",'pad_value':'1.5'", "{'type_key':'Array'}") == "relay.attrs.PadValueAttrs");
 }
 
-TEST_CASE_METHOD(WithIr, "Old literals that overflow int32 are widened") {
+TEST_CASE_METHOD(WithIr, "Old literals that overflow are widened") {
+  CHECK(read(int_imm("200", "int8"), "0.8.0").as<IntImm>()->value == 200);
   CHECK(read(int_imm("9223372036854775807"), "0.8.0").as<PrimExpr>()->dtype == dtypes::int64);
   CHECK_ERROR("does not fit dtype int32", read(int_imm("9223372036854775807")));
 }

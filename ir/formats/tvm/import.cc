@@ -160,11 +160,12 @@ class Importer {
     return node;
   }
 
-  // Older versions called every Python integer an int32, however large it was.
+  // Older versions let a literal overflow, and called every Python integer an int32.
   void widen_old_literal(nr_any& dtype, nr_any value) const {
-    if (document_.version.minor < kFirstMinorWithCheckedLiterals && value.kind == NR_INT &&
-        DataType::of(dtype.as.dtype) == dtypes::int32 &&
-        !IntImm::fits(dtypes::int32, value.as.integer)) {
+    if (document_.version.minor >= kFirstMinorWithCheckedLiterals || dtype.kind != NR_DTYPE) return;
+    const DataType stated = DataType::of(dtype.as.dtype);
+    if (stated.code <= NR_DTYPE_UINT && stated.lanes == 1 && value.kind == NR_INT &&
+        !IntImm::fits(stated, value.as.integer)) {
       dtype = nr_any_dtype(dtypes::int64.raw());
     }
   }

@@ -12,7 +12,7 @@ constexpr std::string_view kAxisKinds[] = {"spatial", "thread", "reduce", "order
 
 void kind(Form form, const Object& node, const char* field,
           std::span<const std::string_view> names) {
-  const auto number = get(node, field).as<int32_t>();
+  const auto number = get(node, field).as<Optional<int32_t>>().value_or(0);
   if (number >= 0 && static_cast<size_t>(number) < names.size()) {
     form.text(names[number]);
   } else {
@@ -85,7 +85,7 @@ void print_region(const Object& node, Form form) {
 
 void print_for(const Object& node, Form form) {
   form.style(NR_FORM_STATEMENT).text("for ").value(part(node, "loop_var")).text(" in ");
-  kind(form, node, "kind", kLoopKinds);
+  kind(form, node, has(node, "kind") ? "kind" : "for_type", kLoopKinds);
   form.text("(");
   if (!is_literal(child(node, "min"), 0)) form.value(part(node, "min")).text(", extent=");
   form.value(part(node, "extent"));
