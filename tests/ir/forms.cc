@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "noderef/ir/attrs.h"
 #include "noderef/ir/module.h"
 #include "setup.h"
@@ -46,6 +48,19 @@ TEST_CASE_METHOD(WithIr, "Relay prints a call a line") {
   %1 = nn.relu(%0)
   add(%1, %0)
 })");
+}
+
+TEST_CASE_METHOD(WithIr, "A long chain of lets prints a line each, on a small stack") {
+  constexpr int kLets = 50000;
+  Ref<Node> chain = call("end", {});
+  for (int i = 0; i < kLets; ++i) {
+    const auto var = make("relay.Var", {{"vid", "x"}});
+    chain = make("relay.Let", {{"var", var}, {"value", call("f", {})}, {"body", chain}});
+  }
+  std::string text;
+  test::on_small_stack([&] { text = print(chain); });
+  CHECK(text.substr(0, 30) == "let %x = f();\nlet %x_1 = f();\n");
+  CHECK(std::ranges::count(text, '\n') == kLets);
 }
 
 TEST_CASE_METHOD(WithIr, "TIR prints as statements") {
