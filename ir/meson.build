@@ -14,6 +14,9 @@ ir_sources = files(
 # Each part adds to ir_sources.
 subdir('struct_info')
 subdir('formats/tvm')
+subdir('ops')
+subdir('shape')
+subdir('formats/paddle')
 
 libnoderef_ir = shared_library(
   'noderef_ir',

@@ -4,6 +4,7 @@
 #include "formats/tvm/import.h"
 #include "formats/tvm/table.h"
 #include "noderef/ir/load.h"
+#include "ops/register.h"
 #include "src/register.h"
 #include "struct_info/register.h"
 
@@ -14,6 +15,7 @@ NR_PLUGIN("ir") {
   noderef::ir::tvm::register_format();
   // Last, since it leaves out the types that are declared above.
   noderef::ir::tvm::defer_table_types();
+  noderef::ops::register_operations();
 }
 
 nr_error* nr_ir_load() { return nr_plugin_activate(nr_plugin_entry()); }
