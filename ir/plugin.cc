@@ -13,9 +13,9 @@ NR_PLUGIN("ir") {
   noderef::ir::register_struct_info();
   noderef::ir::register_attrs();
   noderef::ir::tvm::register_format();
+  noderef::ops::register_operations();
   // Last, since it leaves out the types that are declared above.
   noderef::ir::tvm::defer_table_types();
-  noderef::ops::register_operations();
 }
 
 nr_error* nr_ir_load() { return nr_plugin_activate(nr_plugin_entry()); }
