@@ -190,7 +190,8 @@ TEST_CASE_METHOD(WithIr, "Importing loses nothing, nor does the graph form after
     CHECK((dumps(reloaded) == saved));
     for (const Any& value : {imported, reloaded}) {
       Audit audit(file, value);
-      CHECK(audit.losses == std::vector<std::string>());
+      CAPTURE(audit.losses);
+      CHECK(audit.losses.empty());
       audit.rows.insert(0);
       CHECK(audit.rows.size() == file["nodes"].size());
       CHECK(audit.tensors.size() == file.value("b64ndarrays", json::array()).size());

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cstring>
+#include <memory>
 
 namespace noderef::ir::tvm {
 namespace {
@@ -16,8 +17,9 @@ constexpr uint8_t kTvmFloat8E5M2 = 7;
 
 template <class Number>
 std::errc read_number(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return end == text.data() + text.size() ? error : std::errc::invalid_argument;
+  const char* last = std::to_address(text.end());
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, number);
+  return end == last ? error : std::errc::invalid_argument;
 }
 
 // TVM's bool is a one-bit unsigned integer.

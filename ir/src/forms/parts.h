@@ -107,7 +107,7 @@ inline void lines(Form form, const Array<Any>& statements) {
 }
 
 // " {", the body on lines of its own, and "}".
-inline Form braces(Form form, View body) {
+inline Form braces(Form form, const View& body) {
   return form.text(" {").line_break(1).value_in_place(body.raw()).line_break(-1).text("}");
 }
 
