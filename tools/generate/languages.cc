@@ -10,6 +10,7 @@ std::span<const Language> languages() {
       // A reference manual.
       {"markdown", markdown},
       // Bindings: a Python module.
+      {"python", python},
 
       // Bindings: a Rust module.
   };

@@ -11,6 +11,8 @@ generate_sources = files(
   'markdown.cc',
   'names.cc',
   # Python.
+  'python.cc',
+  'python_names.cc',
 
   # Rust.
 
