@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cstring>
-#include <memory>
 
 namespace noderef::ir::tvm {
 namespace {
@@ -17,9 +15,8 @@ constexpr uint8_t kTvmFloat8E5M2 = 7;
 
 template <class Number>
 std::errc read_number(std::string_view text, Number& number) {
-  const char* last = std::to_address(text.end());
-  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, number);
-  return end == last ? error : std::errc::invalid_argument;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return end == text.data() + text.size() ? error : std::errc::invalid_argument;
 }
 
 // TVM's bool is a one-bit unsigned integer.
@@ -37,7 +34,7 @@ class Blob {
   T next() {
     T value;
     if (rest_.size() < sizeof value) fail("the base64 data ends early");
-    std::memcpy(&value, rest_.data(), sizeof value);
+    rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
     rest_.remove_prefix(sizeof value);
     return value;
   }
