@@ -13,6 +13,7 @@ std::span<const Language> languages() {
       {"python", python},
 
       // Bindings: a Rust module.
+      {"rust", rust},
   };
   return kLanguages;
 }

@@ -15,6 +15,8 @@ generate_sources = files(
   'python_names.cc',
 
   # Rust.
+  'rust.cc',
+  'rust_names.cc',
 
   'reference.cc',
   'types.cc',
