@@ -5,15 +5,13 @@ import "C"
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
 // A Batch constructs many nodes with few cgo calls, and with no work for the collector per node.
 // Every node is checked as in [Make]; the first failure is returned by Build. The zero Batch is
-// ready to use, and must not be copied.
+// ready to use. Like a strings.Builder, it is for one goroutine at a time and must not be copied.
 type Batch struct {
-	mutex sync.Mutex
 	state *batchState
 }
 
@@ -33,34 +31,33 @@ var lastBatch uint32
 
 type batchState struct {
 	tape
-	filled int
+	slots *C.nrgo_slots // Apart, since C may not see a struct that has Go pointers.
 }
 
-func (s *batchState) release() {
-	C.nrgo_release_all(first[C.nr_any](s.slots), C.size_t(s.filled))
-	runtime.KeepAlive(s)
+func newBatchState() *batchState {
+	s := &batchState{slots: new(C.nrgo_slots)}
+	for s.batch == 0 {
+		s.batch = atomic.AddUint32(&lastBatch, 1)
+	}
+	runtime.SetFinalizer(s, (*batchState).abandon)
+	return s
 }
+
+func (s *batchState) abandon() { C.nrgo_finish(s.slots, cell{}.c()) }
 
 func (s *batchState) flush() {
 	if s.err == nil && len(s.cells) != 0 {
-		s.reserveSlots()
 		s.text = append(s.text, 0)
-		progress := C.nrgo_run(first[C.nr_any](s.cells), C.size_t(len(s.cells)),
-			first[C.char](s.text), first[C.nr_any](s.slots), C.size_t(s.filled))
-		s.filled, s.err = int(progress.filled), takeError(progress.error)
+		s.err = takeError(C.nrgo_continue(first[C.nr_any](s.cells), C.size_t(len(s.cells)),
+			first[C.char](s.text), s.slots, C.size_t(s.steps)))
 		paceBytes(s.size())
 	}
 	s.rewind()
 }
 
-// open returns the state of a locked batch.
 func (b *Batch) open() *batchState {
 	if b.state == nil {
-		b.state = new(batchState)
-		for b.state.batch == 0 {
-			b.state.batch = atomic.AddUint32(&lastBatch, 1)
-		}
-		runtime.SetFinalizer(b.state, (*batchState).release)
+		b.state = newBatchState()
 	}
 	return b.state
 }
@@ -82,15 +79,14 @@ func (t *tape) operand(ref Ref) cell {
 }
 
 func (b *Batch) step(operation, argument uint64, operands []Ref) Ref {
-	b.mutex.Lock()
 	s := b.open()
 	slot := s.startStep(operation, argument, len(operands))
+	cells := s.cells
 	for _, ref := range operands {
-		s.cells = append(s.cells, s.operand(ref))
+		cells = append(cells, s.operand(ref))
 	}
-	ref := s.refer(slot)
-	b.mutex.Unlock()
-	return ref
+	s.cells = cells
+	return s.refer(slot)
 }
 
 // Node adds a node, with its fields in declared order. Those past the end take their defaults.
@@ -118,8 +114,6 @@ func (b *Batch) Make(key string, fields Fields) Ref {
 }
 
 func (b *Batch) record(push func(*tape)) Ref {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
 	s := b.open()
 	s.stack = s.stack[:0]
 	push(&s.tape)
@@ -134,23 +128,18 @@ func (b *Batch) record(push func(*tape)) Ref {
 
 // Build returns the graph below root, frees the rest, and leaves the batch empty.
 func (b *Batch) Build(root Ref) (*Graph, error) {
-	b.mutex.Lock()
 	s := b.open()
 	b.state = nil
-	b.mutex.Unlock()
 	runtime.SetFinalizer(s, nil)
-	defer s.release()
 	result := s.operand(root)
+	if root == Default {
+		s.fail(errMisplacedDefault)
+	}
 	if s.flush(); s.err != nil {
+		s.abandon()
 		return nil, s.err
 	}
-	switch result.kind {
-	case C.NR_ABSENT:
-		return nil, errMisplacedDefault
-	case C.NRGO_SLOT:
-		result = s.slots[result.bits]
-	}
-	return newGraph(share(result), s.steps*bytesPerObject), nil
+	return newGraph(adopt(cellOf(C.nrgo_finish(s.slots, result.c()))), s.steps*bytesPerObject), nil
 }
 
 var errMisplacedDefault = newError(ErrType, "noderef.Default is not a value")

@@ -24,23 +24,29 @@ enum nrgo_operation {
 /* The kind of an operand that stands for a slot. A name is an offset in the text, as an int. */
 #define NRGO_SLOT 255
 
-typedef struct nrgo_progress {
-  nr_error* error;
-  size_t filled; /* The slots that hold a value, also after an error. */
-} nrgo_progress;
+/* The slots of a batch, which outlast one run of its tape. */
+typedef struct nrgo_slots {
+  nr_any* items;
+  size_t filled;
+  size_t capacity;
+} nrgo_slots;
 
 typedef struct nrgo_result {
   nr_error* error;
   nr_any value;
 } nrgo_result;
 
-/* Runs the steps, and overwrites the cells. The first `filled` slots come from earlier runs. */
-nrgo_progress nrgo_run(nr_any* cells, size_t size, const char* text, nr_any* slots, size_t filled);
+/* Runs more steps, `total` in all with the earlier ones, and overwrites the cells. After an error
+ * the slots may only be freed. */
+nr_error* nrgo_continue(nr_any* cells, size_t size, const char* text, nrgo_slots* slots,
+                        size_t total);
 
-/* Runs a whole tape, and keeps only the last step's value, which the caller owns. */
-nrgo_result nrgo_evaluate(nr_any* cells, size_t size, const char* text, nr_any* slots);
+/* Frees the slots, and returns the value of an operand, which the caller owns. */
+nr_any nrgo_finish(nrgo_slots* slots, nr_any operand);
 
-void nrgo_release_all(const nr_any* slots, size_t count);
+/* Runs a whole tape, and keeps only the last step's value, which the caller owns. `room` has
+ * a cell for each step. */
+nrgo_result nrgo_evaluate(nr_any* cells, size_t size, const char* text, nr_any* room);
 
 /* A `handle` is a cgo.Handle. The first two take it. */
 nr_error* nrgo_function_make(nr_function_desc desc, uintptr_t handle, nr_function** out);

@@ -70,9 +70,9 @@ func TestErrorsAndPanicsCrossTheLibrary(t *testing.T) {
 
 func TestGoroutinesSeeTheirOwnErrors(t *testing.T) {
 	var group sync.WaitGroup
-	var shared noderef.Batch
-	refs := make([]noderef.Ref, 8)
-	for worker := range refs {
+	leaf := integer(1)
+	graphs := make([]*noderef.Graph, 8)
+	for worker := range graphs {
 		group.Add(1)
 		go func(worker int) {
 			defer group.Done()
@@ -80,12 +80,15 @@ func TestGoroutinesSeeTheirOwnErrors(t *testing.T) {
 			own := errors.New(name)
 			check(noderef.Override(name, func() error { return own }))
 			declared := must(noderef.Declare(noderef.TypeDecl{Key: name}))
+			var batch noderef.Batch
+			chain := batch.Value(leaf)
 			for i := 0; i < 200; i++ {
 				wantError(t, errorOf(noderef.Call(name)), own, name)
-				refs[worker] = shared.Array(shared.Node(declared), refs[worker])
+				chain = batch.Array(batch.Node(declared), chain)
 			}
+			graphs[worker] = must(batch.Build(chain))
 		}(worker)
 	}
 	group.Wait()
-	want(t, len(must(noderef.Collect[noderef.Value](must(shared.Build(shared.Array(refs...)))))), 8*200)
+	want(t, len(must(noderef.Collect[noderef.Value](graphs))), 8*200+1)
 }

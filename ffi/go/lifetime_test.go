@@ -55,6 +55,35 @@ func TestClosuresAndBatchesAreFreed(t *testing.T) {
 	})
 }
 
+// A node's first parent takes the batch's reference to it. Any node may still be used again.
+func TestBatchKeepsEveryRefValid(t *testing.T) {
+	unique := must(noderef.Declare(noderef.TypeDecl{
+		Key: "test.Unique", Flags: noderef.Uniqued, Fields: []noderef.FieldDecl{{Name: "of", Spec: "Node"}},
+	}))
+	intType, addType := must(noderef.FindType("sample.Int")), must(noderef.FindType("sample.Add"))
+	noLeak(t, 3, func(int) {
+		var batch noderef.Batch
+		var leaves []noderef.Ref
+		for i := 0; i < 3000; i++ {
+			leaf := batch.Node(intType, batch.Int(int64(i%2)))
+			if leaves = append(leaves, leaf); i%3 == 0 {
+				batch.Node(addType, leaf, leaf)
+			} else {
+				batch.Node(unique, leaf)
+			}
+		}
+		want(t, must(total(must(batch.Build(batch.Array(leaves...))))), 1500)
+
+		leaf := batch.Node(intType, batch.Int(7))
+		batch.Node(addType, leaf, leaf)
+		wantEqual(t, must(batch.Build(leaf)), integer(7))
+
+		leaf = batch.Node(intType, batch.Int(7))
+		batch.Node(addType, leaf, batch.Value("not an expression"))
+		wantError(t, errorOf(batch.Build(leaf)), noderef.ErrType, "right")
+	})
+}
+
 func churn() {
 	noderef.LiveObjects()
 	sum(50_000)

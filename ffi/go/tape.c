@@ -1,6 +1,9 @@
 /* Runs the tapes that tape.go writes. */
 #include "bridge.h"
 
+/* The kind of a slot that borrows its node. */
+#define GIVEN_AWAY 254
+
 /* Runs a step that ends in (name, value) pairs. */
 static nr_error* run_named(nr_any step, const nr_any* operands, const char* text, nr_any* out) {
   const uint8_t operation = (uint8_t)step.kind;
@@ -55,44 +58,92 @@ static nr_error* run_step(nr_any step, const nr_any* operands, const char* text,
     case NRGO_MAP:
       error = nr_map_make((const nr_entry*)operands, count / 2, NR_BORROW, &made.map);
       break;
-    case NRGO_NODE:
-      error = nr_make_positional(step.as.pointer, operands, count, NR_BORROW, &made.node);
-      break;
     default: return run_named(step, operands, text, out);
   }
   *out = nr_any_object(made.node);
   return error;
 }
 
-nrgo_progress nrgo_run(nr_any* cells, size_t size, const char* text, nr_any* slots, size_t filled) {
-  nrgo_progress progress = {NULL, filled};
-  for (size_t at = 0; at < size;) {
-    const nr_any step = cells[at];
-    nr_any* operands = cells + at + 1;
-    const size_t count = step.kind >> 8U;
-    for (size_t i = 0; i < count; ++i) {
-      if (operands[i].kind == NRGO_SLOT) operands[i] = slots[operands[i].as.bits];
-    }
-    slots[progress.filled] = nr_none();
-    progress.error = run_step(step, operands, text, &slots[progress.filled]);
-    if (progress.error) break;
-    ++progress.filled;
-    at += 1 + count;
-  }
-  return progress;
+static nr_any resolve(nr_any operand, const nr_any* slots) {
+  if (operand.kind != NRGO_SLOT) return operand;
+  const nr_any value = slots[operand.as.bits];
+  return value.kind == GIVEN_AWAY ? nr_any_object(value.as.object) : value;
 }
 
-nrgo_result nrgo_evaluate(nr_any* cells, size_t size, const char* text, nr_any* slots) {
-  nrgo_progress progress = nrgo_run(cells, size, text, slots, 0);
-  nrgo_result result = {progress.error, nr_none()};
-  if (!progress.error) result.value = slots[--progress.filled];
-  nrgo_release_all(slots, progress.filled);
+/* A node's first parent takes the slot's own reference, which saves two atomic operations on each
+ * node of a tree. The parent then keeps the slot valid, since it stores a node as it is, and is
+ * itself kept by a slot. That does not hold for a uniqued parent, which may be dropped for its
+ * twin. */
+static nr_error* run_node(const nr_type* type, nr_any* operands, size_t count, nr_any* slots,
+                          nr_any* out) {
+  for (size_t i = 0; i < count; ++i) {
+    nr_any* slot = operands[i].kind == NRGO_SLOT ? &slots[operands[i].as.bits] : NULL;
+    operands[i] = resolve(operands[i], slots);
+    const nr_object* object = nr_any_counted(operands[i]);
+    if (slot && slot->kind == NR_OBJECT && nr_type_index(slot->as.object) > NR_INDEX_NODE &&
+        (type->flags & NR_TYPE_UNIQUED) == 0) {
+      slot->kind = GIVEN_AWAY;
+    } else if (object) {
+      nr_add_reference(object);
+    }
+  }
+  nr_object* node = NULL;
+  nr_error* error = nr_make_positional(type, operands, count, NR_MOVE, &node);
+  *out = nr_any_object(node);
+  return error;
+}
+
+static nr_error* run(nr_any* cells, size_t size, const char* text, nrgo_slots* slots) {
+  for (size_t at = 0; at < size; ++slots->filled) {
+    const nr_any step = cells[at];
+    const size_t count = step.kind >> 8U;
+    nr_any* operands = cells + at + 1;
+    nr_any* out = &slots->items[slots->filled];
+    nr_error* error = NULL;
+    if ((uint8_t)step.kind == NRGO_NODE) {
+      error = run_node(step.as.pointer, operands, count, slots->items, out);
+    } else {
+      for (size_t i = 0; i < count; ++i) operands[i] = resolve(operands[i], slots->items);
+      *out = nr_none();
+      error = run_step(step, operands, text, out);
+    }
+    if (error) return error;
+    at += 1 + count;
+  }
+  return NULL;
+}
+
+static void release_all(const nrgo_slots* slots) {
+  for (size_t i = 0; i < slots->filled; ++i) {
+    if (slots->items[i].kind == GIVEN_AWAY) continue;
+    const nr_object* object = nr_any_counted(slots->items[i]);
+    if (object && nr_drop_reference(object)) nr_destroy(object);
+  }
+}
+
+nrgo_result nrgo_evaluate(nr_any* cells, size_t size, const char* text, nr_any* room) {
+  nrgo_slots slots = {room, 0, 0};
+  nrgo_result result = {run(cells, size, text, &slots), nr_none()};
+  if (!result.error) result.value = room[--slots.filled];
+  release_all(&slots);
   return result;
 }
 
-void nrgo_release_all(const nr_any* slots, size_t count) {
-  for (size_t i = 0; i < count; ++i) {
-    const nr_object* object = nr_any_counted(slots[i]);
-    if (object && nr_drop_reference(object)) nr_destroy(object);
+nr_error* nrgo_continue(nr_any* cells, size_t size, const char* text, nrgo_slots* slots,
+                        size_t total) {
+  if (total > slots->capacity) {
+    nr_any* grown = realloc(slots->items, 2 * total * sizeof(nr_any));
+    if (!grown) return nr_error_new(NR_ERROR_MEMORY, "out of memory");
+    slots->items = grown;
+    slots->capacity = 2 * total;
   }
+  return run(cells, size, text, slots);
+}
+
+nr_any nrgo_finish(nrgo_slots* slots, nr_any operand) {
+  const nr_any result = resolve(operand, slots->items);
+  nr_any_retain(result);
+  release_all(slots);
+  free(slots->items);
+  return result;
 }

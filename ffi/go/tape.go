@@ -15,7 +15,7 @@ type tape struct {
 	cells []cell
 	text  []byte
 	stack []cell
-	slots []cell
+	room  []cell  // For the slots.
 	holds []*hold // What the cells borrow.
 	steps int
 	batch uint32 // Whose refs it accepts, or zero.
@@ -47,15 +47,6 @@ func (t *tape) rewind() {
 	t.cells, t.text, t.stack, t.holds = t.cells[:0], t.text[:0], t.stack[:0], t.holds[:0]
 }
 
-// reserveSlots makes room for the value of every step.
-func (t *tape) reserveSlots() {
-	if t.steps > len(t.slots) {
-		grown := make([]cell, 2*t.steps)
-		copy(grown, t.slots)
-		t.slots = grown
-	}
-}
-
 // run recycles the tape, and returns the one operand on its stack as an owned cell.
 func (t *tape) run() (cell, error) {
 	var result C.nrgo_result
@@ -64,10 +55,12 @@ func (t *tape) run() (cell, error) {
 		if t.stack[0].kind != C.NRGO_SLOT {
 			t.finishStep(C.NRGO_COPY, 0, 0)
 		}
-		t.reserveSlots()
+		if t.steps > len(t.room) {
+			t.room = make([]cell, t.steps)
+		}
 		t.text = append(t.text, 0)
 		result = C.nrgo_evaluate(first[C.nr_any](t.cells), C.size_t(len(t.cells)),
-			first[C.char](t.text), first[C.nr_any](t.slots))
+			first[C.char](t.text), first[C.nr_any](t.room))
 		err = takeError(result.error)
 	}
 	size := t.size()
