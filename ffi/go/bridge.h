@@ -15,7 +15,7 @@ enum nrgo_operation {
   NRGO_BYTES,   /* the same */
   NRGO_ARRAY,   /* items... */
   NRGO_MAP,     /* (key, value)... */
-  NRGO_NODE,    /* fields...; the argument is the nr_type */
+  NRGO_NODE,    /* fields, as scalars or slots...; the argument is the nr_type. Only in a batch. */
   NRGO_MAKE,    /* (name, value)...; the argument is the offset of the type key */
   NRGO_REPLACE, /* node, (name, value)... */
   NRGO_CALL     /* function, arguments..., (name, value)...; the argument counts the arguments */

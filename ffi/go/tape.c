@@ -1,8 +1,9 @@
 /* Runs the tapes that tape.go writes. */
 #include "bridge.h"
 
-/* The kind of a slot that borrows its node. */
-#define GIVEN_AWAY 254
+/* The kinds of a slot that NRGO_NODE filled: at first it owns the node, and then it borrows it. */
+#define NEW_NODE 253
+#define GIVEN_NODE 254
 
 /* Runs a step that ends in (name, value) pairs. */
 static nr_error* run_named(nr_any step, const nr_any* operands, const char* text, nr_any* out) {
@@ -67,7 +68,7 @@ static nr_error* run_step(nr_any step, const nr_any* operands, const char* text,
 static nr_any resolve(nr_any operand, const nr_any* slots) {
   if (operand.kind != NRGO_SLOT) return operand;
   const nr_any value = slots[operand.as.bits];
-  return value.kind == GIVEN_AWAY ? nr_any_object(value.as.object) : value;
+  return value.kind >= NEW_NODE ? nr_any_of(NR_OBJECT, value.as.bits) : value;
 }
 
 /* A node's first parent takes the slot's own reference, which saves two atomic operations on each
@@ -76,34 +77,35 @@ static nr_any resolve(nr_any operand, const nr_any* slots) {
  * twin. */
 static nr_error* run_node(const nr_type* type, nr_any* operands, size_t count, nr_any* slots,
                           nr_any* out) {
-  for (size_t i = 0; i < count; ++i) {
-    nr_any* slot = operands[i].kind == NRGO_SLOT ? &slots[operands[i].as.bits] : NULL;
-    operands[i] = resolve(operands[i], slots);
-    const nr_object* object = nr_any_counted(operands[i]);
-    if (slot && slot->kind == NR_OBJECT && nr_type_index(slot->as.object) > NR_INDEX_NODE &&
-        (type->flags & NR_TYPE_UNIQUED) == 0) {
-      slot->kind = GIVEN_AWAY;
-    } else if (object) {
-      nr_add_reference(object);
+  const bool keeps_children = (type->flags & NR_TYPE_UNIQUED) == 0;
+  for (nr_any* operand = operands; operand != operands + count; ++operand) {
+    if (operand->kind != NRGO_SLOT) continue; /* Only slots hold references. */
+    nr_any* slot = &slots[operand->as.bits];
+    if (slot->kind == NEW_NODE && keeps_children) {
+      slot->kind = GIVEN_NODE;
+      operand->kind = NR_OBJECT;
+      operand->as.bits = slot->as.bits;
+    } else {
+      *operand = resolve(*operand, slots);
+      if (nr_any_counted(*operand)) nr_add_reference(operand->as.object);
     }
   }
-  nr_object* node = NULL;
-  nr_error* error = nr_make_positional(type, operands, count, NR_MOVE, &node);
-  *out = nr_any_object(node);
-  return error;
+  out->kind = NEW_NODE;
+  return nr_make_positional(type, operands, count, NR_MOVE, (nr_object**)&out->as.object);
 }
 
 static nr_error* run(nr_any* cells, size_t size, const char* text, nrgo_slots* slots) {
+  nr_any* const items = slots->items;
   for (size_t at = 0; at < size; ++slots->filled) {
     const nr_any step = cells[at];
     const size_t count = step.kind >> 8U;
     nr_any* operands = cells + at + 1;
-    nr_any* out = &slots->items[slots->filled];
+    nr_any* out = &items[slots->filled];
     nr_error* error = NULL;
     if ((uint8_t)step.kind == NRGO_NODE) {
-      error = run_node(step.as.pointer, operands, count, slots->items, out);
+      error = run_node(step.as.pointer, operands, count, items, out);
     } else {
-      for (size_t i = 0; i < count; ++i) operands[i] = resolve(operands[i], slots->items);
+      for (size_t i = 0; i < count; ++i) operands[i] = resolve(operands[i], items);
       *out = nr_none();
       error = run_step(step, operands, text, out);
     }
@@ -115,7 +117,7 @@ static nr_error* run(nr_any* cells, size_t size, const char* text, nrgo_slots* s
 
 static void release_all(const nrgo_slots* slots) {
   for (size_t i = 0; i < slots->filled; ++i) {
-    if (slots->items[i].kind == GIVEN_AWAY) continue;
+    if (slots->items[i].kind == GIVEN_NODE) continue;
     const nr_object* object = nr_any_counted(slots->items[i]);
     if (object && nr_drop_reference(object)) nr_destroy(object);
   }
