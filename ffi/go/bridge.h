@@ -56,8 +56,9 @@ nr_error* nrgo_rewrite(nr_any root, const nr_type* of, uintptr_t handle, nr_any*
 /* The handle that nrgo_error_new attached, or zero. */
 uintptr_t nrgo_error_handle(const nr_error* error);
 
-/* Exported by callback.go. */
-nr_error* nrgoCall(uintptr_t handle, nr_any* args, size_t count, nr_any* out);
+/* Exported by callback.go. With no arguments, `args` may point past the end of a tape, which Go
+ * must never see as a pointer. */
+nr_error* nrgoCall(uintptr_t handle, uintptr_t args, size_t count, nr_any* out);
 nr_error* nrgoRewrite(uintptr_t handle, uintptr_t object, bool rebuilt, nr_any* out);
 void nrgoRelease(uintptr_t handle);
 

@@ -18,7 +18,7 @@ static nr_error* call_body(const nr_function* self, const nr_any* args, size_t c
                            nr_any* result) {
   if (nesting == MAX_NESTING) return too_deep();
   ++nesting;
-  nr_error* error = nrgoCall((uintptr_t)self->context, (nr_any*)args, count, result);
+  nr_error* error = nrgoCall((uintptr_t)self->context, (uintptr_t)args, count, result);
   --nesting;
   return error;
 }

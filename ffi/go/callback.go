@@ -36,9 +36,12 @@ func giveResult(data any, out *C.nr_any) error {
 }
 
 //export nrgoCall
-func nrgoCall(handle C.uintptr_t, args *C.nr_any, count C.size_t, out *C.nr_any) *C.nr_error {
+func nrgoCall(handle, args C.uintptr_t, count C.size_t, out *C.nr_any) *C.nr_error {
 	return guard(func() error {
-		cells := unsafe.Slice((*cell)(unsafe.Pointer(args)), count)
+		var cells []cell
+		if count != 0 {
+			cells = unsafe.Slice(at[cell](address(args)), count)
+		}
 		result, err := cgo.Handle(handle).Value().(*closure).call(cells)
 		if err != nil {
 			return err
