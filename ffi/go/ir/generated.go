@@ -12,6 +12,42 @@ func CheckLayouts() error {
 	return layouts.Check()
 }
 
+var layoutOfAffineType = layouts.Add(toAffineType, 16, noderef.TypeDecl{Key: "AffineType", Parent: "Node", Flags: noderef.Abstract})
+
+// AffineType is a view of AffineType. How quantized values map to real ones.
+type AffineType struct {
+	ofAffineType noderef.Value
+}
+
+// AffineTypeLike is a view of AffineType or of a subtype.
+type AffineTypeLike interface {
+	noderef.Valuer
+	AsAffineType() AffineType
+}
+
+func toAffineType(v noderef.Value) AffineType {
+	return AffineType{v}
+}
+
+// Untyped returns the node for access by name.
+func (n AffineType) Untyped() noderef.Value {
+	return n.ofAffineType
+}
+
+// NoderefLayout implements noderef.View.
+func (n AffineType) NoderefLayout() *noderef.Layout {
+	return layoutOfAffineType
+}
+
+func (n AffineType) String() string {
+	return n.ofAffineType.String()
+}
+
+// AsAffineType views the node as AffineType.
+func (n AffineType) AsAffineType() AffineType {
+	return AffineType{n.ofAffineType}
+}
+
 var layoutOfAttrs = layouts.Add(toAttrs, 16, noderef.TypeDecl{Key: "Attrs", Parent: "Node", Flags: noderef.Abstract})
 
 // Attrs is a view of Attrs. The settings of a call, function or module.
@@ -1464,6 +1500,177 @@ func (n StructInfo) NoderefLayout() *noderef.Layout {
 
 func (n StructInfo) String() string {
 	return n.ofStructInfo.String()
+}
+
+var layoutOfTensorAffineType = layouts.Add(toTensorAffineType, 40, noderef.TypeDecl{Key: "TensorAffineType", Parent: "AffineType", Fields: []noderef.FieldDecl{
+	{Name: "scale", Spec: "RelayExpr", Offset: 16},
+	{Name: "zero_point", Spec: "RelayExpr", Offset: 24},
+	{Name: "dtype", Spec: "dtype", Offset: 32},
+	{Name: "axis", Spec: "i32", Offset: 36},
+}})
+
+// TensorAffineType is a view of TensorAffineType. The quantization of one tensor.
+type TensorAffineType struct {
+	ofTensorAffineType noderef.Value
+}
+
+func toTensorAffineType(v noderef.Value) TensorAffineType {
+	return TensorAffineType{v}
+}
+
+// Untyped returns the node for access by name.
+func (n TensorAffineType) Untyped() noderef.Value {
+	return n.ofTensorAffineType
+}
+
+// NoderefLayout implements noderef.View.
+func (n TensorAffineType) NoderefLayout() *noderef.Layout {
+	return layoutOfTensorAffineType
+}
+
+func (n TensorAffineType) String() string {
+	return n.ofTensorAffineType.String()
+}
+
+// AsAffineType views the node as AffineType.
+func (n TensorAffineType) AsAffineType() AffineType {
+	return AffineType{n.ofTensorAffineType}
+}
+
+// Scale returns the field scale. The real size of one step.
+func (n TensorAffineType) Scale() RelayExpr {
+	return toRelayExpr(noderef.UnsafeObject(n.ofTensorAffineType, 16))
+}
+
+// ZeroPoint returns the field zero_point. The value that stands for zero.
+func (n TensorAffineType) ZeroPoint() RelayExpr {
+	return toRelayExpr(noderef.UnsafeObject(n.ofTensorAffineType, 24))
+}
+
+// Dtype returns the field dtype. The type of the quantized values.
+func (n TensorAffineType) Dtype() noderef.DType {
+	return noderef.UnsafeScalar[noderef.DType](n.ofTensorAffineType, 32)
+}
+
+// Axis returns the field axis. The axis that per-channel scales run along.
+func (n TensorAffineType) Axis() int32 {
+	return noderef.UnsafeScalar[int32](n.ofTensorAffineType, 36)
+}
+
+// TensorAffineTypeBuilder gathers fields for TensorAffineType. Those that are not set are left out.
+type TensorAffineTypeBuilder struct {
+	ofTensorAffineType noderef.Draft
+}
+
+// NewTensorAffineType starts a node of TensorAffineType from its required fields.
+func NewTensorAffineType(scale RelayExprLike, zeroPoint RelayExprLike, dtype noderef.DType) *TensorAffineTypeBuilder {
+	return &TensorAffineTypeBuilder{noderef.Draft{Fields: noderef.Fields{"scale": scale, "zero_point": zeroPoint, "dtype": dtype}}}
+}
+
+// Edit starts a copy of the node in which some fields differ.
+func (n TensorAffineType) Edit() *TensorAffineTypeBuilder {
+	return &TensorAffineTypeBuilder{noderef.Draft{Base: n.ofTensorAffineType}}
+}
+
+// Scale sets the field scale. The real size of one step.
+func (b *TensorAffineTypeBuilder) Scale(value RelayExprLike) *TensorAffineTypeBuilder {
+	return b.SetField("scale", value)
+}
+
+// ZeroPoint sets the field zero_point. The value that stands for zero.
+func (b *TensorAffineTypeBuilder) ZeroPoint(value RelayExprLike) *TensorAffineTypeBuilder {
+	return b.SetField("zero_point", value)
+}
+
+// Dtype sets the field dtype. The type of the quantized values.
+func (b *TensorAffineTypeBuilder) Dtype(value noderef.DType) *TensorAffineTypeBuilder {
+	return b.SetField("dtype", value)
+}
+
+// Axis sets the field axis. The axis that per-channel scales run along. The default is -1.
+func (b *TensorAffineTypeBuilder) Axis(value int32) *TensorAffineTypeBuilder {
+	return b.SetField("axis", value)
+}
+
+// SetField sets a field by name, to anything that converts to it, such as nil or a List.
+func (b *TensorAffineTypeBuilder) SetField(name string, value any) *TensorAffineTypeBuilder {
+	b.ofTensorAffineType.Set(name, value)
+	return b
+}
+
+// Build checks the fields and makes the node, in one cgo call.
+func (b *TensorAffineTypeBuilder) Build() (TensorAffineType, error) {
+	v, err := b.ofTensorAffineType.Build(layoutOfTensorAffineType)
+	return TensorAffineType{v}, err
+}
+
+var layoutOfTupleAffineType = layouts.Add(toTupleAffineType, 24, noderef.TypeDecl{Key: "TupleAffineType", Parent: "AffineType", Fields: []noderef.FieldDecl{
+	{Name: "types", Spec: "Array<TensorAffineType>", Offset: 16},
+}})
+
+// TupleAffineType is a view of TupleAffineType. The quantization of a flat tuple.
+type TupleAffineType struct {
+	ofTupleAffineType noderef.Value
+}
+
+func toTupleAffineType(v noderef.Value) TupleAffineType {
+	return TupleAffineType{v}
+}
+
+// Untyped returns the node for access by name.
+func (n TupleAffineType) Untyped() noderef.Value {
+	return n.ofTupleAffineType
+}
+
+// NoderefLayout implements noderef.View.
+func (n TupleAffineType) NoderefLayout() *noderef.Layout {
+	return layoutOfTupleAffineType
+}
+
+func (n TupleAffineType) String() string {
+	return n.ofTupleAffineType.String()
+}
+
+// AsAffineType views the node as AffineType.
+func (n TupleAffineType) AsAffineType() AffineType {
+	return AffineType{n.ofTupleAffineType}
+}
+
+// Types returns the field types. That of each item.
+func (n TupleAffineType) Types() noderef.List[TensorAffineType] {
+	return noderef.UnpackList(noderef.UnsafeObject(n.ofTupleAffineType, 16), toTensorAffineType)
+}
+
+// TupleAffineTypeBuilder gathers fields for TupleAffineType. Those that are not set are left out.
+type TupleAffineTypeBuilder struct {
+	ofTupleAffineType noderef.Draft
+}
+
+// NewTupleAffineType starts a node of TupleAffineType from its required fields.
+func NewTupleAffineType(types []TensorAffineType) *TupleAffineTypeBuilder {
+	return &TupleAffineTypeBuilder{noderef.Draft{Fields: noderef.Fields{"types": types}}}
+}
+
+// Edit starts a copy of the node in which some fields differ.
+func (n TupleAffineType) Edit() *TupleAffineTypeBuilder {
+	return &TupleAffineTypeBuilder{noderef.Draft{Base: n.ofTupleAffineType}}
+}
+
+// Types sets the field types. That of each item.
+func (b *TupleAffineTypeBuilder) Types(value ...TensorAffineType) *TupleAffineTypeBuilder {
+	return b.SetField("types", value)
+}
+
+// SetField sets a field by name, to anything that converts to it, such as nil or a List.
+func (b *TupleAffineTypeBuilder) SetField(name string, value any) *TupleAffineTypeBuilder {
+	b.ofTupleAffineType.Set(name, value)
+	return b
+}
+
+// Build checks the fields and makes the node, in one cgo call.
+func (b *TupleAffineTypeBuilder) Build() (TupleAffineType, error) {
+	v, err := b.ofTupleAffineType.Build(layoutOfTupleAffineType)
+	return TupleAffineType{v}, err
 }
 
 var layoutOfTupleType = layouts.Add(toTupleType, 32, noderef.TypeDecl{Key: "TupleType", Parent: "Type", Fields: []noderef.FieldDecl{
@@ -2974,20 +3181,18 @@ func (b *AvgPool2DAttrsBuilder) PoolSize(value ...any) *AvgPool2DAttrsBuilder {
 	return b.SetField("pool_size", value)
 }
 
-// Strides sets the field strides. The window's step along each spatial axis. The default is
-// [IntImm(value=1), IntImm(value=1)].
+// Strides sets the field strides. The window's step along each spatial axis. The default is [1, 1].
 func (b *AvgPool2DAttrsBuilder) Strides(value ...any) *AvgPool2DAttrsBuilder {
 	return b.SetField("strides", value)
 }
 
 // Padding sets the field padding. The border: one number for all sides, one per axis, or top, left,
-// bottom, right. The default is [IntImm(value=0), IntImm(value=0)].
+// bottom, right. The default is [0, 0].
 func (b *AvgPool2DAttrsBuilder) Padding(value ...any) *AvgPool2DAttrsBuilder {
 	return b.SetField("padding", value)
 }
 
-// Dilation sets the field dilation. The gap between the window's taps. The default is
-// [IntImm(value=1), IntImm(value=1)].
+// Dilation sets the field dilation. The gap between the window's taps. The default is [1, 1].
 func (b *AvgPool2DAttrsBuilder) Dilation(value ...any) *AvgPool2DAttrsBuilder {
 	return b.SetField("dilation", value)
 }
@@ -3419,20 +3624,17 @@ func (n Conv1DAttrs) Edit() *Conv1DAttrsBuilder {
 	return &Conv1DAttrsBuilder{noderef.Draft{Base: n.ofConv1DAttrs}}
 }
 
-// Strides sets the field strides. The window's step along each spatial axis. The default is
-// [IntImm(value=1)].
+// Strides sets the field strides. The window's step along each spatial axis. The default is [1].
 func (b *Conv1DAttrsBuilder) Strides(value ...any) *Conv1DAttrsBuilder {
 	return b.SetField("strides", value)
 }
 
-// Padding sets the field padding. The border at the two ends. The default is [IntImm(value=0),
-// IntImm(value=0)].
+// Padding sets the field padding. The border at the two ends. The default is [0, 0].
 func (b *Conv1DAttrsBuilder) Padding(value ...any) *Conv1DAttrsBuilder {
 	return b.SetField("padding", value)
 }
 
-// Dilation sets the field dilation. The gap between the window's taps. The default is
-// [IntImm(value=1)].
+// Dilation sets the field dilation. The gap between the window's taps. The default is [1].
 func (b *Conv1DAttrsBuilder) Dilation(value ...any) *Conv1DAttrsBuilder {
 	return b.SetField("dilation", value)
 }
@@ -3604,20 +3806,18 @@ func (n Conv2DAttrs) Edit() *Conv2DAttrsBuilder {
 	return &Conv2DAttrsBuilder{noderef.Draft{Base: n.ofConv2DAttrs}}
 }
 
-// Strides sets the field strides. The window's step along each spatial axis. The default is
-// [IntImm(value=1), IntImm(value=1)].
+// Strides sets the field strides. The window's step along each spatial axis. The default is [1, 1].
 func (b *Conv2DAttrsBuilder) Strides(value ...any) *Conv2DAttrsBuilder {
 	return b.SetField("strides", value)
 }
 
 // Padding sets the field padding. The border: one number for all sides, one per axis, or top, left,
-// bottom, right. The default is [IntImm(value=0), IntImm(value=0)].
+// bottom, right. The default is [0, 0].
 func (b *Conv2DAttrsBuilder) Padding(value ...any) *Conv2DAttrsBuilder {
 	return b.SetField("padding", value)
 }
 
-// Dilation sets the field dilation. The gap between the window's taps. The default is
-// [IntImm(value=1), IntImm(value=1)].
+// Dilation sets the field dilation. The gap between the window's taps. The default is [1, 1].
 func (b *Conv2DAttrsBuilder) Dilation(value ...any) *Conv2DAttrsBuilder {
 	return b.SetField("dilation", value)
 }
@@ -4313,20 +4513,18 @@ func (b *MaxPool2DAttrsBuilder) PoolSize(value ...any) *MaxPool2DAttrsBuilder {
 	return b.SetField("pool_size", value)
 }
 
-// Strides sets the field strides. The window's step along each spatial axis. The default is
-// [IntImm(value=1), IntImm(value=1)].
+// Strides sets the field strides. The window's step along each spatial axis. The default is [1, 1].
 func (b *MaxPool2DAttrsBuilder) Strides(value ...any) *MaxPool2DAttrsBuilder {
 	return b.SetField("strides", value)
 }
 
 // Padding sets the field padding. The border: one number for all sides, one per axis, or top, left,
-// bottom, right. The default is [IntImm(value=0), IntImm(value=0)].
+// bottom, right. The default is [0, 0].
 func (b *MaxPool2DAttrsBuilder) Padding(value ...any) *MaxPool2DAttrsBuilder {
 	return b.SetField("padding", value)
 }
 
-// Dilation sets the field dilation. The gap between the window's taps. The default is
-// [IntImm(value=1), IntImm(value=1)].
+// Dilation sets the field dilation. The gap between the window's taps. The default is [1, 1].
 func (b *MaxPool2DAttrsBuilder) Dilation(value ...any) *MaxPool2DAttrsBuilder {
 	return b.SetField("dilation", value)
 }
@@ -4731,4 +4929,15 @@ func (b *TirVarBuilder) SetField(name string, value any) *TirVarBuilder {
 func (b *TirVarBuilder) Build() (TirVar, error) {
 	v, err := b.ofTirVar.Build(layoutOfTirVar)
 	return TirVar{v}, err
+}
+
+// CallTensorAffineType calls ir.TensorAffineType. The quantization of one tensor. It also takes
+// axis, in order or as noderef.Fields.
+func CallTensorAffineType(scale RelayExprLike, zeroPoint RelayExprLike, dtype noderef.DType, more ...any) (TensorAffineType, error) {
+	return noderef.CallAs[TensorAffineType]("ir.TensorAffineType", append([]any{scale, zeroPoint, dtype}, more...)...)
+}
+
+// CallTupleAffineType calls ir.TupleAffineType. The quantization of a flat tuple.
+func CallTupleAffineType(types []TensorAffineType) (TupleAffineType, error) {
+	return noderef.CallAs[TupleAffineType]("ir.TupleAffineType", types)
 }
