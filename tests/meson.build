@@ -22,6 +22,13 @@ test_deps = [
   declare_dependency(include_directories: include_directories('.')),
 ]
 
+# Makes a test of the C++ examples in a page.
+doc_examples = generator(
+  find_program('support/doc_examples.py'),
+  arguments: ['@INPUT@', '@OUTPUT@'],
+  output: '@BASENAME@_examples.cc',
+)
+
 subdir('runtime')
 subdir('formats')
 subdir('native')
