@@ -12,6 +12,7 @@ project(
     'cpp_std=c++20',
     'warning_level=2',
     'b_ndebug=if-release',
+    'pkgconfig.relocatable=true',
   ],
 )
 
