@@ -1,5 +1,7 @@
 #include "types/type.h"
 
+#include <unordered_set>
+
 #include "structure/equal.h"
 #include "types/name_table.h"
 
@@ -72,6 +74,27 @@ void read_names(Type& type, const nr_type_desc& desc) {
   type.retired = type.retired_list.data();
   type.retired_count = type.retired_list.size();
   type.key_hash = hash_bytes(type.key_text);
+}
+
+// Refuses renames that would leave an old file with two readings.
+void check_former_names(const Type& type) {
+  std::unordered_set<std::string_view> former;
+  for (const Field* field : type.all_fields()) {
+    if (field->was == nullptr) continue;
+    if (!former.insert(field->was_text).second) {
+      fail(NR_ERROR_CONFLICT, "{}: two fields say that they were '{}': use an upgrade function",
+           type.key, field->was);
+    }
+    const Field* next = type.field_list.find(field->was_text);
+    for (size_t steps = 0; next != nullptr && next != field && steps < type.field_count; ++steps) {
+      next = type.field_list.find(next->was_text);
+    }
+    if (next == field && field->was_text != field->name_text) {
+      fail(NR_ERROR_CONFLICT,
+           "{}: '{}' and '{}' trade names, so old files would look like new ones: pick new names",
+           type.key, field->name, field->was);
+    }
+  }
 }
 
 // What differs between two fields of one name and place, or "".
@@ -163,6 +186,7 @@ std::unique_ptr<Type> build_type(const nr_type_desc& desc, const Type& parent, b
   type->instance_size = round_up(size, 8);
   type->fields = type->field_list.raw();
   type->field_count = type->all_fields().size();
+  check_former_names(*type);
   for (const Field* field : type->all_fields()) index_field(*type, *field);
 
   if (type->is(NR_TYPE_VARIABLE)) type->initial_tag |= NR_HAS_VARIABLES;
