@@ -45,7 +45,14 @@ class Handler {
   bool boolean(bool value) { return add(value); }
   bool number_integer(int64_t value) { return add(value); }
   bool number_unsigned(uint64_t value) { return add(value); }
-  bool number_float(double value, const std::string&) { return add(value); }
+  bool number_float(double value, const std::string& token) {
+    // The parser rounds an integer that it cannot hold.
+    if (keeps_ && token.find_first_not_of("-0123456789") == std::string::npos) {
+      fail_at_offset(text_, position() - token.size(),
+                     fmt::format("the int {} does not fit in 64 bits", in_quotes(token)));
+    }
+    return add(value);
+  }
   bool string(std::string& value) { return add(keeps_ ? Json(std::move(value)) : Json()); }
   bool binary(Json::binary_t&) { return false; }
   bool start_object(size_t) { return open(); }

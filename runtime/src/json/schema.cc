@@ -53,16 +53,21 @@ std::vector<const TypeEntry*> registration_order(const Schema& schema) {
 }
 
 // A misspelt spec would otherwise pass for a type that is registered later.
-void require_known_keys(const TypeEntry& entry) {
+void require_known_keys(const Schema& schema, const TypeEntry& entry) {
   for (const FieldEntry& field : entry.fields) {
     for_each_key(*field.spec, [&](const std::string& key) {
+      if (schema.find(key) != nullptr || lookup_type(key) != nullptr) return;
+      std::vector<const char*> declared;
+      for (const TypeEntry& type : schema.types) declared.push_back(type.key.c_str());
+      const std::string hint = did_you_mean(key, declared);
       try {
         find_type(key);
       } catch (const Error& error) {
         fail(error.kind(),
              "{}, field '{}': {} The scalar types are bool, i8 to i64, u8 to u64, f32, f64, str, "
              "dtype, device and any.",
-             entry.key, field.name, error.what());
+             entry.key, field.name,
+             hint.empty() ? error.what() : fmt::format("no type is called '{}'.{}", key, hint));
       }
     });
   }
@@ -86,7 +91,12 @@ void add_flags(Json& entry, uint32_t flags, const Names& names) {
 Json field_json(const Field& field, const Any* wire_kinds) {
   Json entry = {{"name", field.name}, {"type", field.spec->text}};
   if (!field.doc_text.empty()) entry["doc"] = field.doc;
-  if (!field.is_required()) entry["default"] = to_tree(field.default_value, field.rules());
+  if (field.stored_as == NR_KIND_POINTER &&
+      same_bits(field.default_value, nr_any_pointer(nullptr))) {
+    entry["default"] = nullptr;
+  } else if (!field.is_required()) {
+    entry["default"] = to_tree(field.default_value, field.rules());
+  }
   if (field.min.kind != NR_NONE) entry["min"] = to_tree(field.min, field.bounded_spec());
   if (field.max.kind != NR_NONE) entry["max"] = to_tree(field.max, field.bounded_spec());
   for (size_t i = 0; field.choices != nullptr && i < field.choices->size; ++i) {
@@ -154,15 +164,16 @@ std::vector<const Type*> closure(std::span<const nr_type* const> chosen) {
 
 void register_schema(std::string_view text, std::string_view origin) {
   const Schema schema = Schema::parse(text);
+  // A graph file's table leaves out the types that it has no node of.
+  for (const TypeEntry& entry : schema.types) {
+    if (!schema.from_graph_file) require_known_keys(schema, entry);
+  }
   register_together(origin, [&] {
     for (const TypeEntry* entry : registration_order(schema)) {
       // A graph file's table has no defaults, so a type that is registered already says more.
       if (schema.from_graph_file && lookup_type(entry->key) != nullptr) continue;
       keep_wire_kinds(*entry, register_type(Descriptor(*entry).desc));
     }
-    // A graph file's table leaves out the types that it has no node of.
-    if (schema.from_graph_file) return;
-    for (const TypeEntry& entry : schema.types) require_known_keys(entry);
   });
 }
 

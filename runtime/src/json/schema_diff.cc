@@ -1,8 +1,12 @@
 // Sorts the changes between two schemas by whom they break: old files, or compiled clients.
 #include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_set>
 
 #include "json/evolution.h"
 #include "json/schema_entry.h"
+#include "json/tree.h"
 #include "noderef/node.h"
 #include "noderef/schema_change.h"
 
@@ -11,15 +15,22 @@ namespace {
 
 enum Breaks : uint32_t { kNothing = 0, kFiles = 1, kClients = 2 };
 
+// Holds every 64-bit integer and every double exactly.
+long double bound_of(const Json& bound, long double missing) {
+  const Any number = from_tree(bound);
+  switch (number.kind()) {
+    case NR_INT: return static_cast<long double>(number.raw().as.integer);
+    case NR_UINT: return static_cast<long double>(number.raw().as.bits);
+    case NR_FLOAT: return number.raw().as.real;
+    default: return missing;
+  }
+}
+
 bool allows_less(const FieldEntry& old, const FieldEntry& now) {
-  const auto tighter = [](const Json& before, const Json& after, bool is_min) {
-    if (after.is_null() || before == after) return false;
-    return !before.is_number() || !after.is_number() || (is_min ? after > before : after < before);
-  };
-  const auto is_kept = [&](const Json& choice) {
-    return std::find(now.choices.begin(), now.choices.end(), choice) != now.choices.end();
-  };
-  return tighter(old.min, now.min, true) || tighter(old.max, now.max, false) ||
+  const std::set<nlohmann::json> kept(now.choices.begin(), now.choices.end());
+  const auto is_kept = [&](const Json& choice) { return kept.contains(nlohmann::json(choice)); };
+  return bound_of(now.min, -HUGE_VALL) > bound_of(old.min, -HUGE_VALL) ||
+         bound_of(now.max, HUGE_VALL) < bound_of(old.max, HUGE_VALL) ||
          now.min_size > old.min_size ||
          (now.max_size != 0 && (old.max_size == 0 || now.max_size < old.max_size)) ||
          (!now.choices.is_null() &&
@@ -50,10 +61,24 @@ class SchemaDiff {
         add(now.key, "", "added", kNothing);
       }
     }
+    drop_inherited_changes();
     return std::move(changes_);
   }
 
  private:
+  // A change to an inherited field is told once, for the type that declares it.
+  void drop_inherited_changes() {
+    const auto line = [](std::string_view key, const Ref<SchemaChange>& change) {
+      return fmt::format("{} {} {}", key, change->field.view(), change->change.view());
+    };
+    std::unordered_set<std::string> told;
+    for (const Ref<SchemaChange>& change : changes_) told.insert(line(change->type, change));
+    std::erase_if(changes_, [&](const Ref<SchemaChange>& change) {
+      return !change->field.empty() &&
+             told.contains(line(new_.find(change->type.str())->parent, change));
+    });
+  }
+
   void add(const std::string& type, std::string_view field, const std::string& change,
            uint32_t breaks) {
     changes_.push_back(make<SchemaChange>({.type = type,
@@ -61,6 +86,12 @@ class SchemaDiff {
                                            .change = change,
                                            .breaks_files = (breaks & kFiles) != 0,
                                            .breaks_clients = (breaks & kClients) != 0}));
+  }
+
+  // Files from before the old schema depend on its `was` and `retired`.
+  void add_forgotten(const std::string& type, std::string_view field, const std::string& what) {
+    if (new_.from_graph_file) return;
+    add(type, field, fmt::format("no longer lists {}, which earlier files have", what), kFiles);
   }
 
   const TypeEntry* successor(const std::string& old_key) const {
@@ -71,7 +102,7 @@ class SchemaDiff {
 
   bool key_widens(const std::string& old_key, const std::string& new_key) const {
     const TypeEntry* now = successor(old_key);
-    if (now == nullptr) return old_key == new_key;
+    if (now == nullptr) return new_key == "Node" && old_.find(old_key) != nullptr;
     const std::vector<const TypeEntry*> lineage = new_.lineage(*now);
     return new_key == "Node" || lineage[0]->parent == new_key ||
            std::any_of(lineage.begin(), lineage.end(),
@@ -100,6 +131,8 @@ class SchemaDiff {
           became_abstract ? "is now abstract" : "changed in abstract, variable, uniqued or scope",
           became_abstract ? kFiles | kClients : kClients);
     }
+    if (!old.was.empty() && old.was != now.was && new_.find(old.was) == nullptr)
+      add_forgotten(now.key, "", "its former key " + old.was);
     compare_fields(old, now);
   }
 
@@ -112,12 +145,16 @@ class SchemaDiff {
     const FieldMatch match = match_fields(
         shapes_of(old_fields), shapes_of(new_fields), retired,
         [&](const std::string& from, const std::string& to) { return key_widens(from, to); });
-    for (const FieldProblem& problem : match.problems)
+    std::unordered_set<std::string_view> troubled;
+    for (const FieldProblem& problem : match.problems) {
       add(now.key, problem.field, problem.text, kFiles | kClients);
-    const auto has_problem = [&](const FieldEntry& field) {
-      return std::any_of(match.problems.begin(), match.problems.end(),
-                         [&](const FieldProblem& problem) { return problem.field == field.name; });
-    };
+      troubled.insert(problem.field);
+    }
+    const auto has_problem = [&](const FieldEntry& field) { return troubled.contains(field.name); };
+    for (const std::string& name : old.retired) {
+      if (std::ranges::count(retired, name) == 0)
+        add_forgotten(now.key, name, "this retired field");
+    }
 
     std::vector<uint32_t> kept;
     for (size_t i = 0; i < old_fields.size(); ++i) {
@@ -132,15 +169,17 @@ class SchemaDiff {
     }
     if (!std::is_sorted(kept.begin(), kept.end()))
       add(now.key, "", "its fields are in another order", kClients);
+    std::ranges::sort(kept);
     for (uint32_t i = 0; i < new_fields.size(); ++i) {
-      if (std::find(kept.begin(), kept.end(), i) != kept.end() || has_problem(*new_fields[i]))
-        continue;
+      if (std::ranges::binary_search(kept, i) || has_problem(*new_fields[i])) continue;
       add(now.key, new_fields[i]->name, "added, with a default", kClients);
     }
   }
 
   void compare_field(const std::string& key, const FieldEntry& old, const FieldEntry& now) {
     if (old.name != now.name) add(key, now.name, "renamed from " + old.name, kClients);
+    if (!old.was.empty() && old.was != now.was && old.was != now.name)
+      add_forgotten(key, now.name, "its former name " + old.was);
     if (old.spec != now.spec) {
       add(key, now.name,
           fmt::format("was {} and is now {}, which loses nothing", old.spec->text, now.spec->text),
@@ -152,9 +191,8 @@ class SchemaDiff {
     if (old_.from_graph_file || new_.from_graph_file) return;
     if ((old.flags & ~now.flags & NR_FIELD_HAS_DEFAULT) != 0) {
       add(key, now.name, "no longer has a default", kClients);
-    } else if (old.flags != now.flags
-                   ? (now.flags & ~old.flags & NR_FIELD_HAS_DEFAULT) != 0
-                   : nlohmann::json(old.default_value) != nlohmann::json(now.default_value)) {
+    } else if ((now.flags & ~old.flags & NR_FIELD_HAS_DEFAULT) != 0 ||
+               nlohmann::json(old.default_value) != nlohmann::json(now.default_value)) {
       add(key, now.name, "has a new default", kNothing);
     }
     if (allows_less(old, now)) {

@@ -1,5 +1,7 @@
 #include "json/schema_entry.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "json/graph.h"
@@ -29,10 +31,12 @@ class MemberReader {
 
   std::string text(const char* name) {
     const Json* member = typed(name, &Json::is_string, "a string");
-    return member != nullptr ? member->get<std::string>() : "";
+    std::string text = member != nullptr ? member->get<std::string>() : "";
+    // It would end there in the C ABI.
+    if (text.find('\0') != std::string::npos) fail(NR_ERROR_FORMAT, "'{}' holds a NUL", name);
+    return text;
   }
 
-  // Names end at a NUL in the C ABI.
   std::string name(const char* member, bool (*is_valid)(std::string_view), bool required) {
     std::string name = text(member);
     if (name.empty() && required) {
@@ -44,8 +48,10 @@ class MemberReader {
     return name;
   }
 
-  uint32_t size(const char* name) {
+  uint32_t size(const char* name, uint32_t least) {
     const Json* member = typed(name, &Json::is_number_unsigned, "a whole number");
+    if (member != nullptr && member->get<uint64_t>() < least)
+      fail(NR_ERROR_FORMAT, "'{}' must be at least {}", name, least);
     return member != nullptr ? std::min<uint64_t>(member->get<uint64_t>(), UINT32_MAX) : 0;
   }
 
@@ -68,8 +74,9 @@ class MemberReader {
   void finish() const {
     for (const auto& member : object_.items()) {
       if (std::find(asked_.begin(), asked_.end(), member.key()) != asked_.end()) continue;
+      const std::string hint = did_you_mean(member.key(), asked_);
       fail(NR_ERROR_FORMAT, "{} means nothing here.{}", in_quotes(member.key()),
-           did_you_mean(member.key(), asked_));
+           !hint.empty() ? hint : fmt::format(" These do: {}", fmt::join(asked_, ", ")));
     }
   }
 
@@ -114,11 +121,13 @@ FieldEntry read_field_entry(const Json& json) {
   field.was = members.name("was", is_identifier, false);
   field.wire = members.text("wire");
   field.flags = members.flags(kFieldFlagNames);
-  field.min_size = members.size("min_size");
-  field.max_size = members.size("max_size");
+  field.min_size = members.size("min_size", 0);
+  field.max_size = members.size("max_size", 1);
   field.min = members.value("min");
   field.max = members.value("max");
   field.choices = members.value("choices");
+  if (!field.choices.is_null() && (!field.choices.is_array() || field.choices.empty()))
+    fail(NR_ERROR_FORMAT, "'choices' must be a list of at least one value");
   if (const Json* fallback = members.find("default")) {
     field.default_value = *fallback;
     field.flags |= NR_FIELD_HAS_DEFAULT;
@@ -140,7 +149,7 @@ TypeEntry read_type_entry(const Json& json) {
   type.was = members.name("was", is_type_key, false);
   type.flags = members.flags(kTypeFlagNames);
   for (const Json& name : members.list("retired")) {
-    if (!name.is_string())
+    if (!name.is_string() || !is_identifier(name.get_ref<const std::string&>()))
       fail(NR_ERROR_FORMAT, "'retired' lists names, not {}", describe_json(name));
     type.retired.push_back(name.get<std::string>());
   }
@@ -170,14 +179,17 @@ Schema Schema::parse(std::string_view text) {
   const Member* types = find_member(members, "types");
   if (graph_version != nullptr && types != nullptr) {
     check_version(*graph_version, kGraphVersion);
-    Schema schema(parse_document(types->value));
+    // Only the table is parsed, in its place, so that errors name the file's own lines.
+    std::string table(text.substr(0, types->value.data() - text.data()));
+    std::ranges::replace_if(table, [](char c) { return c != '\n'; }, ' ');
+    Schema schema(parse_document(table.append(types->value)));
     schema.from_graph_file = true;
     return schema;
   }
-  const Json document = parse_document(text);
-  if (types == nullptr) fail(NR_ERROR_FORMAT, "a schema is an object with a list of 'types'");
   if (const Member* version = find_member(members, "noderef_schema"))
     check_version(*version, kSchemaVersion);
+  const Json document = parse_document(text);
+  if (types == nullptr) fail(NR_ERROR_FORMAT, "a schema is an object with a list of 'types'");
   MemberReader reader(document);
   reader.find("noderef_schema");
   const Json* list = reader.find("types");
@@ -229,14 +241,14 @@ Descriptor::Descriptor(const TypeEntry& entry) {
         throw error.at(fmt::format("{}, field '{}'", entry.key, field.name));
       }
     };
-    if (!field.choices.is_null() && !field.choices.is_array()) {
-      fail(NR_ERROR_FORMAT, "{}, field '{}': 'choices' must be a list", entry.key, field.name);
-    }
-    fields.push_back({sizeof(nr_field_desc), field.name.c_str(), field.spec->text,
-                      field.doc.c_str(), field.flags, 0, value(field.default_value),
-                      value(field.min), value(field.max),
-                      cast<nr_array>(value(field.choices).as.object), field.min_size,
-                      field.max_size, field.was.c_str()});
+    const bool null_pointer = field.spec->stored_as == NR_KIND_POINTER &&
+                              (field.flags & NR_FIELD_HAS_DEFAULT) != 0 &&
+                              field.default_value.is_null();
+    fields.push_back(
+        {sizeof(nr_field_desc), field.name.c_str(), field.spec->text, field.doc.c_str(),
+         field.flags, 0, null_pointer ? nr_any_pointer(nullptr) : value(field.default_value),
+         value(field.min), value(field.max), cast<nr_array>(value(field.choices).as.object),
+         field.min_size, field.max_size, field.was.c_str()});
   }
   for (const std::string& name : entry.retired) retired.push_back(name.c_str());
   desc.size = sizeof desc;

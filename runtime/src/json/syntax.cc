@@ -11,6 +11,16 @@ namespace {
 
 constexpr std::string_view kSpace = " \t\r\n";
 
+// Another system's NaN or Infinity must not take the blame for a fault that comes after it.
+std::string without_bare_floats(std::string_view text) {
+  std::string masked(text);
+  for (const std::string_view word : {"NaN", "Infinity"}) {
+    for (size_t at = masked.find(word); at != std::string::npos; at = masked.find(word, at))
+      masked.replace(at, word.size(), word.size(), '1');
+  }
+  return masked;
+}
+
 // Finds where values end, and nothing more.
 class Scanner {
  public:
@@ -25,7 +35,7 @@ class Scanner {
 
   void require(bool holds) const {
     if (holds) return;
-    check_json(text_);
+    check_json(without_bare_floats(text_));
     fail_at_offset(text_, at_, "this is not JSON");
   }
 
