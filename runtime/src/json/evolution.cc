@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "types/registry.h"
+
 namespace noderef::impl {
 namespace {
 
@@ -34,24 +36,53 @@ bool is_lossless(const Spec& from, const Spec& to, const KeyWidens& key_widens) 
 
 }  // namespace
 
+std::vector<uint32_t> match_names(std::span<const std::string_view> old_names,
+                                  std::span<const FieldShape> new_fields,
+                                  std::span<const std::string_view> retired) {
+  std::unordered_map<std::string_view, size_t> unclaimed;
+  for (size_t i = 0; i < old_names.size(); ++i) unclaimed.emplace(old_names[i], i);
+  std::unordered_map<std::string_view, uint32_t> new_by_name;
+  for (uint32_t i = 0; i < new_fields.size(); ++i) new_by_name.emplace(new_fields[i].name, i);
+  std::vector<uint32_t> destinations(old_names.size(), kDropped);
+  std::vector<bool> filled(new_fields.size());
+  const auto claim = [&](std::string_view old_name, uint32_t index) {
+    const auto old = unclaimed.find(old_name);
+    if (old_name.empty() || old == unclaimed.end() || filled[index]) return false;
+    destinations[old->second] = index;
+    unclaimed.erase(old);
+    filled[index] = true;
+    return true;
+  };
+  // Renames go first, since another field may have taken over an old name. A file is older than a
+  // rename if it lacks the new name, or has that name for a field that has since been retired.
+  for (uint32_t i = 0; i < new_fields.size(); ++i) {
+    const FieldShape& field = new_fields[i];
+    if (field.was.empty() ||
+        (unclaimed.contains(field.name) &&
+         (new_by_name.contains(field.was) || std::ranges::count(retired, field.name) == 0))) {
+      continue;
+    }
+    // The name that one rename frees may be the new name in the next.
+    for (uint32_t next = i; claim(new_fields[next].was, next);) {
+      const auto heir = new_by_name.find(new_fields[next].was);
+      if (heir == new_by_name.end()) break;
+      next = heir->second;
+    }
+  }
+  for (uint32_t i = 0; i < new_fields.size(); ++i) claim(new_fields[i].name, i);
+  return destinations;
+}
+
 FieldMatch match_fields(std::span<const FieldShape> old_fields,
                         std::span<const FieldShape> new_fields,
                         std::span<const std::string_view> retired, const KeyWidens& key_widens) {
-  FieldMatch match{std::vector<uint32_t>(old_fields.size(), kDropped), {}};
-  std::unordered_map<std::string_view, size_t> old_by_name;
-  for (size_t i = 0; i < old_fields.size(); ++i) old_by_name.emplace(old_fields[i].name, i);
+  std::vector<std::string_view> old_names;
+  for (const FieldShape& old : old_fields) old_names.push_back(old.name);
+  FieldMatch match{match_names(old_names, new_fields, retired), {}};
   std::vector<bool> filled(new_fields.size());
-  const auto claim = [&](std::string_view old_name, uint32_t index) {
-    const auto old = old_by_name.find(old_name);
-    if (old == old_by_name.end() || match.destinations[old->second] != kDropped) return;
-    match.destinations[old->second] = index;
-    filled[index] = true;
-  };
-  // Renames go first, since a new field may have taken over an old name.
-  for (uint32_t i = 0; i < new_fields.size(); ++i) {
-    if (!old_by_name.contains(new_fields[i].name)) claim(new_fields[i].was, i);
+  for (const uint32_t destination : match.destinations) {
+    if (destination != kDropped) filled[destination] = true;
   }
-  for (uint32_t i = 0; i < new_fields.size(); ++i) claim(new_fields[i].name, i);
 
   const auto problem = [&](std::string_view field, const std::string& text) {
     match.problems.push_back({std::string(field), text});
@@ -60,9 +91,7 @@ FieldMatch match_fields(std::span<const FieldShape> old_fields,
     const FieldShape& old = old_fields[i];
     if (match.destinations[i] == kDropped) {
       if (std::find(retired.begin(), retired.end(), old.name) != retired.end()) continue;
-      problem(old.name,
-              "is gone: name it in the new field's `was`, list it as `retired`, or register an "
-              "upgrade function");
+      problem(old.name, fmt::format("is gone: {}", kFixForGoneField));
     } else if (const Spec& now = *new_fields[match.destinations[i]].spec;
                !is_lossless(*old.spec, now, key_widens)) {
       problem(old.name, fmt::format("was {} and is now {}: register an upgrade function",
@@ -75,6 +104,19 @@ FieldMatch match_fields(std::span<const FieldShape> old_fields,
             "is new and required: give it a default, or register an upgrade function");
   }
   return match;
+}
+
+std::vector<FieldShape> shapes_of(const Type& type) {
+  std::vector<FieldShape> shapes;
+  for (const Field* field : type.all_fields()) {
+    shapes.push_back({field->name_text, field->was_text, &field->rules(), !field->is_required()});
+  }
+  return shapes;
+}
+
+const Type* successor(std::string_view key) {
+  const Type* type = lookup_type(key);
+  return type != nullptr ? type : lookup_renamed(key);
 }
 
 std::vector<std::string_view> retired_names(const Type& type) {

@@ -33,9 +33,22 @@ struct FieldMatch {
 // Whether a field of the new key takes every node that one of the old key took.
 using KeyWidens = std::function<bool(const std::string& old_key, const std::string& new_key)>;
 
+inline constexpr std::string_view kFixForGoneField =
+    "name it in the new field's `was`, list it as `retired`, or register an upgrade function";
+
+// For each old name: the index of the new field that takes its value, or kDropped.
+std::vector<uint32_t> match_names(std::span<const std::string_view> old_names,
+                                  std::span<const FieldShape> new_fields,
+                                  std::span<const std::string_view> retired);
+
 FieldMatch match_fields(std::span<const FieldShape> old_fields,
                         std::span<const FieldShape> new_fields,
                         std::span<const std::string_view> retired, const KeyWidens& key_widens);
+
+std::vector<FieldShape> shapes_of(const Type& type);
+
+// The registered type that has this key, or else had it. Null if there is none.
+const Type* successor(std::string_view key);
 
 // Of the type and its ancestors.
 std::vector<std::string_view> retired_names(const Type& type);

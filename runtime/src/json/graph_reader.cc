@@ -1,6 +1,5 @@
 #include <simdjson.h>
 
-#include "functions/function.h"
 #include "json/graph.h"
 #include "json/number.h"
 #include "json/type_table.h"
@@ -192,22 +191,12 @@ class GraphReader {
       fail_on_length(plan, "more");
     }
     Object node = make_node(*plan.type, values_.take_from(0), NR_MOVE);
-    return plan.upgrade == nullptr ? std::move(node) : upgraded(plan, node);
+    return plan.upgrade == nullptr ? std::move(node) : plan.upgrade->apply(node);
   }
 
   [[noreturn]] static void fail_on_length(const RowPlan& plan, const char* how) {
     fail(NR_ERROR_FORMAT, "{} has {} fields, and the row has {} values", plan.type->key,
          plan.columns.size(), how);
-  }
-
-  static Object upgraded(const RowPlan& plan, const Object& old) {
-    try {
-      const Ref<Node> node = call(plan.upgrade, {nr_any_object(old.raw())}).as<Node>();
-      if (node.type() == plan.type) fail(NR_ERROR_TYPE, "the function returned the old version");
-      return node;
-    } catch (const Error& error) {
-      throw error.at("upgrading " + plan.type->key_text);
-    }
   }
 
   [[gnu::noinline]] nr_any read_builtin(std::string_view kind, ondemand::array_iterator& item) {
@@ -428,7 +417,7 @@ Any read_members(const std::vector<Member>& members, uint32_t flags, bool in_win
   }
   TypeTable table(value_of("types"), flags);
   const std::string_view rows = value_of("nodes");
-  return GraphReader(table).read(rows, value_of("root"), in_windows);
+  return table.checked(GraphReader(table).read(rows, value_of("root"), in_windows));
 }
 
 }  // namespace
