@@ -17,6 +17,7 @@ subdir('formats/tvm')
 subdir('ops')
 subdir('shape')
 subdir('formats/paddle')
+subdir('formats/tvm_ffi')
 
 libnoderef_ir = shared_library(
   'noderef_ir',

@@ -3,6 +3,7 @@
 
 #include "formats/tvm/import.h"
 #include "formats/tvm/table.h"
+#include "formats/tvm_ffi/format.h"
 #include "noderef/ir/load.h"
 #include "ops/register.h"
 #include "src/register.h"
@@ -14,6 +15,7 @@ NR_PLUGIN("ir") {
   noderef::ir::register_attrs();
   noderef::ir::tvm::register_format();
   noderef::ops::register_operations();
+  noderef::ir::tvm_ffi::register_format();
   // Last, since it leaves out the types that are declared above.
   noderef::ir::tvm::defer_table_types();
 }

@@ -1,0 +1,1 @@
+ir_sources += files('document.cc', 'format.cc', 'read.cc', 'tensor.cc', 'write.cc')
