@@ -8,8 +8,8 @@ namespace noderef::cli {
 
 extern const Command kCallCommand, kCheckCommand, kCompletionCommand, kConfigCommand,
     kConvertCommand, kDescribeCommand, kDiffCommand, kDotCommand, kFindCommand, kFunctionsCommand,
-    kGenerateCommand, kGetCommand, kHashCommand, kHelpCommand, kNewCommand, kPluginsCommand,
-    kSchemaCommand, kSchemaDiffCommand, kShowCommand, kStatsCommand, kTypesCommand;
+    kGenerateCommand, kGetCommand, kHashCommand, kHelpCommand, kNewCommand, kOpsCommand,
+    kPluginsCommand, kSchemaCommand, kSchemaDiffCommand, kShowCommand, kStatsCommand, kTypesCommand;
 
 const std::vector<CommandGroup>& command_groups() {
   static const std::vector<CommandGroup> groups = {
@@ -17,8 +17,8 @@ const std::vector<CommandGroup>& command_groups() {
        {&kShowCommand, &kStatsCommand, &kCheckCommand, &kHashCommand, &kGetCommand, &kFindCommand,
         &kDiffCommand, &kDotCommand, &kConvertCommand}},
       {"The registry",
-       {&kTypesCommand, &kFunctionsCommand, &kPluginsCommand, &kDescribeCommand, &kNewCommand,
-        &kCallCommand}},
+       {&kTypesCommand, &kFunctionsCommand, &kOpsCommand, &kPluginsCommand, &kDescribeCommand,
+        &kNewCommand, &kCallCommand}},
       {"Dialects and builds",
        {&kSchemaCommand, &kSchemaDiffCommand, &kGenerateCommand, &kConfigCommand}},
       {"The shell", {&kCompletionCommand, &kHelpCommand}},

@@ -10,7 +10,6 @@
 #include "noderef/pass.h"
 #include "noderef/print.h"
 #include "query.h"
-#include "terminal.h"
 
 namespace noderef::cli {
 namespace {
@@ -45,22 +44,21 @@ void for_each_item(const nr_object* object, const Visit& visit) {
   }
 }
 
-// A variable, or a node that wraps one and adds nothing that varies, as Relay's Var does.
+// A variable, or a node whose first compared field is a bare identity, as with Relay's Var and Id.
 bool is_name(const nr_object* object) {
   if (!is_node(object) || !has_variables(object)) return false;
   if (is_variable(object)) return true;
-  size_t wrapped = 0;
-  for (const nr_field* field : fields_of(nr_type_of(object))) {
-    const nr_object* child = object_in(value_of(object, field));
-    if (child == nullptr || (field->flags & NR_FIELD_IGNORED) != 0) continue;
-    const bool is_plain = (field->flags & (NR_FIELD_BINDS | NR_FIELD_DEFINES)) == 0;
-    if (is_plain && is_variable(child) && family_of(child) != family_of(object)) {
-      ++wrapped;
-    } else if (has_variables(child) || nr_type_index(child) == NR_INDEX_ARRAY) {
-      return false;
-    }
-  }
-  return wrapped == 1;
+  const auto is_compared = [](const nr_field* field) {
+    return (field->flags & NR_FIELD_IGNORED) == 0;
+  };
+  const auto fields = fields_of(nr_type_of(object));
+  const auto first = std::ranges::find_if(fields, is_compared);
+  if (first == fields.end() || ((*first)->flags & (NR_FIELD_BINDS | NR_FIELD_DEFINES)) != 0)
+    return false;
+  const nr_object* identity = object_in(value_of(object, *first));
+  return identity != nullptr && is_variable(identity) &&
+         nr_type_of(identity) == family_of(identity) && family_of(identity) != family_of(object) &&
+         std::ranges::none_of(fields_of(nr_type_of(identity)), is_compared);
 }
 
 bool is_statement(const nr_object* object) {
@@ -69,23 +67,68 @@ bool is_statement(const nr_object* object) {
   });
 }
 
+// Of an array or a map, else SIZE_MAX.
+size_t size_of(const nr_any& value) {
+  const uint32_t index = value.kind == NR_OBJECT ? nr_type_index(value.as.object) : 0;
+  if (index == NR_INDEX_ARRAY) return reinterpret_cast<const nr_array*>(value.as.object)->size;
+  if (index == NR_INDEX_MAP) return reinterpret_cast<const nr_map*>(value.as.object)->size;
+  return SIZE_MAX;
+}
+
 std::string short_text(const nr_any& value) {
   return print(value, NR_PRINT_ONE_LINE, kLongestValue);
+}
+
+// A list that is too long for a line shows its first item and its length.
+std::string line_text(const nr_any& value) {
+  std::string text = short_text(value);
+  if (text.size() <= kLongestValue || !Traits<Array<Any>>::holds(value) || size_of(value) < 2)
+    return text;
+  const Array<Any>& items = Traits<Array<Any>>::read(value);
+  return fmt::format("[{}, +{}]", short_text(items[0].raw()), items.size() - 1);
+}
+
+bool is_shown(const nr_object* node, const nr_field* field) {
+  const nr_any value = value_of(node, field);
+  return value.kind != NR_NONE && size_of(value) != 0 && is_telling(node, field);
+}
+
+bool lacks_form(const nr_object* node, std::string_view text) {
+  return text.starts_with(fmt::format("{}(", nr_type_of(node)->key));
+}
+
+// A string without its quotes, unless it is empty or long.
+std::string word_of(const nr_any& value) {
+  const size_t size = value.kind == NR_STRING ? nr_string_size(&value.as.string) : 0;
+  return size != 0 && size <= kLongestValue ? bare_text(value) : short_text(value);
+}
+
+// How a name prints. If it has no print form, or only a number, its first field says more.
+std::string name_text(const nr_object* name) {
+  std::string text = short_text(nr_any_object(name));
+  if (text != "%0" && !lacks_form(name, text)) return text;
+  const auto fields = fields_of(nr_type_of(name));
+  const auto first_text = std::ranges::find_if(
+      fields, [&](const nr_field* field) { return field->spec->kind == NR_KIND_STRING; });
+  if (fields.empty()) return text;
+  return word_of(value_of(name, first_text != fields.end() ? *first_text : fields.front()));
 }
 
 class Builder {
  public:
   Builder(const Any& root, size_t limit) : limit_(limit) {
-    walk(
-        root, [&](const Object& object) { note_names_in(object.raw()); }, NR_WALK_SKIP_IGNORED,
-        nr_type_table[NR_INDEX_OBJECT]);
+    walk(root, [&](const Ref<Node>& node) { note_names_in(node.raw()); }, NR_WALK_SKIP_IGNORED);
   }
 
   Diagram build(const nr_any& root) {
     if (root.kind != NR_OBJECT) return {{{short_text(root), "", {}}}, {}};
     box_of(root.as.object);
     for (current_ = 0; current_ < objects_.size(); ++current_) {
+      const size_t before = diagram_.arrows.size();
       if (objects_[current_] != nullptr) fill_box(objects_[current_]);
+      if (diagram_.arrows.size() == before + 1 && diagram_.arrows.back().label.ends_with("[0]")) {
+        diagram_.arrows.back().label.clear();  // A chain of first arguments needs no labels.
+      }
     }
     return std::move(diagram_);
   }
@@ -97,12 +140,14 @@ class Builder {
   };
 
   void note_names_in(const nr_object* node) {
-    if (!has_variables(node)) return;
     for (const nr_field* field : fields_of(nr_type_of(node))) {
       if ((field->flags & NR_FIELD_IGNORED) != 0) continue;
       const nr_any value = value_of(node, field);
       const nr_object* child = object_in(value);
-      if (child == nullptr || !has_variables(child)) continue;
+      if (child == nullptr) continue;
+      if (size_of(value) != SIZE_MAX && size_of(value) > kMostLines && ++list_users_[child] > 1)
+        continue;
+      if (!has_variables(child)) continue;
       const auto note = [&](const nr_any&, const nr_any& item) {
         if (item.kind != NR_OBJECT || !is_name(item.as.object)) return;
         Name& name = names_[item.as.object];
@@ -115,6 +160,12 @@ class Builder {
       note(value, value);
       for_each_item(child, note);
     }
+  }
+
+  // A long list with several users gets a box, or the drawing would repeat it for each.
+  bool is_shared_list(const nr_object* list) const {
+    const auto users = list_users_.find(list);
+    return users != list_users_.end() && users->second > 1;
   }
 
   // Past the limit, SIZE_MAX.
@@ -162,7 +213,8 @@ class Builder {
     if ((object->tag & NR_IS_UNIQUED) != 0) return true;
     return (object->tag & NR_HAS_BINDERS) == 0 && is_node(user) &&
            family_of(object) != family_of(user) &&
-           (!has_variables(object) || short_text(value).size() < kLongestValue / 2);
+           (!has_variables(object) ||
+            (!is_statement(user) && short_text(value).size() < kLongestValue));
   }
 
   // Nested containers are judged by their flags, so that this does not recurse on them.
@@ -179,13 +231,12 @@ class Builder {
   // An attrs node, which has no print form of its own, is spread over a line for each field.
   void fold(const std::string& label, const nr_any& value) {
     const nr_object* object = object_in(value);
-    const std::string text = short_text(value);
-    if (object == nullptr || !is_node(object) || is_name(object) ||
-        !text.starts_with(fmt::format("{}(", nr_type_of(object)->key))) {
+    const std::string text = line_text(value);
+    if (object != nullptr && is_name(object)) return add_line(label, name_text(object));
+    if (object == nullptr || !is_node(object) || !lacks_form(object, text))
       return add_line(label, text);
-    }
     for (const nr_field* field : fields_of(nr_type_of(object))) {
-      if (is_shown(object, field)) add_line(field->name, short_text(value_of(object, field)));
+      if (is_shown(object, field)) add_line(field->name, line_text(value_of(object, field)));
     }
   }
 
@@ -206,39 +257,29 @@ class Builder {
         ++statements;
         diagram_.is_cut |= box_of(last_statement) == SIZE_MAX;
       } else if (!has_stub_ || box().lines.size() < kMostLines) {
-        add_value(fmt::format("{}[{}]", label, short_text(step)), item, user);
+        add_value(
+            step.kind == NR_STRING ? word_of(step) : fmt::format("{}[{}]", label, short_text(step)),
+            item, user);
       }
     });
     if (statements != 0) add_arrow(fmt::format("last of {} {}", statements, label), last_statement);
   }
 
-  static bool is_shown(const nr_object* node, const nr_field* field) {
-    const nr_any value = value_of(node, field);
-    if ((field->flags & NR_FIELD_IGNORED) != 0 || value.kind == NR_NONE) return false;
-    if (size_of(value) == 0) return false;
-    return field->default_value.kind == NR_ABSENT || !equal(value, field->default_value);
-  }
-
-  // Of an array or a map, else SIZE_MAX.
-  static size_t size_of(const nr_any& value) {
-    const uint32_t index = value.kind == NR_OBJECT ? nr_type_index(value.as.object) : 0;
-    if (index == NR_INDEX_ARRAY) return reinterpret_cast<const nr_array*>(value.as.object)->size;
-    if (index == NR_INDEX_MAP) return reinterpret_cast<const nr_map*>(value.as.object)->size;
-    return SIZE_MAX;
-  }
-
   void add_field(const nr_object* node, const nr_field* field) {
     const nr_any value = value_of(node, field);
     const std::string_view name = field->name;
-    const size_t size = size_of(value);
-    const bool is_list = size != SIZE_MAX;
-    if ((field->flags & NR_FIELD_DEFINES) != 0 ||
-        (is_list && (field->flags & NR_FIELD_BINDS) != 0)) {
-      const std::string text = short_text(value);
-      add_line(field->name, is_list && text.size() >= kLongestValue ? counted(size, "item") : text);
-    } else if ((name == "op" || name == "name") && box().subtitle.empty() && folds(value, node) &&
-               !bare_text(value).empty()) {
-      box().subtitle = std::exchange(box().title, bare_text(value, kLongestValue));
+    const bool is_list = size_of(value) != SIZE_MAX;
+    if (is_list && (field->flags & NR_FIELD_BINDS) != 0) {
+      add_line(field->name, line_text(value));
+    } else if ((field->flags & NR_FIELD_DEFINES) != 0) {
+      if (!is_list) return fold(field->name, value);
+      for_each_item(value.as.object, [&](const nr_any&, const nr_any& item) {
+        if (box().lines.size() < kMostLines) fold(field->name, item);
+      });
+    } else if (is_list && is_shared_list(value.as.object)) {
+      add_arrow(field->name, value.as.object);
+    } else if ((name == "op" || name == "name") && box().subtitle.empty() && folds(value, node)) {
+      box().subtitle = std::exchange(box().title, word_of(value));
     } else if (is_list && (nr_type_index(value.as.object) == NR_INDEX_MAP || !folds(value, node))) {
       add_items(field->name, value.as.object, node);
     } else {
@@ -250,7 +291,7 @@ class Builder {
     has_stub_ = false;
     box().title = nr_type_of(object)->key;
     if (is_name(object)) {
-      box().subtitle = std::exchange(box().title, short_text(nr_any_object(object)));
+      box().subtitle = std::exchange(box().title, name_text(object));
       box().is_variable = true;
     } else if (is_node(object)) {
       for (const nr_field* field : fields_of(nr_type_of(object))) {
@@ -265,6 +306,7 @@ class Builder {
 
   size_t limit_;
   std::unordered_map<const nr_object*, Name> names_;
+  std::unordered_map<const nr_object*, size_t> list_users_;
   std::unordered_map<const nr_object*, size_t> numbers_;
   std::vector<const nr_object*> objects_;  // By box. Null for a stub.
   Diagram diagram_;

@@ -1,6 +1,7 @@
 #include "fields.h"
 
 #include "reference.h"
+#include "registry.h"
 #include "terminal.h"
 
 namespace noderef::cli {
@@ -66,7 +67,7 @@ Json fields_json(std::span<const nr_field* const> fields) {
 Json function_json(const generate::NamedFunction& named) {
   const nr_function* function = named.function;
   return Json::object({{"name", named.name},
-                       {"origin", function->origin},
+                       {"origin", short_origin(function->origin)},
                        {"doc", function->doc},
                        {"params", fields_json(params_of(function))},
                        {"variadic", (function->flags & NR_FUNCTION_VARIADIC) != 0},
@@ -76,7 +77,7 @@ Json function_json(const generate::NamedFunction& named) {
 Json type_json(const nr_type* type) {
   return Json::object({{"key", type->key},
                        {"parent", type->parent != nullptr ? type->parent->key : nullptr},
-                       {"origin", type->origin},
+                       {"origin", short_origin(type->origin)},
                        {"doc", type->doc},
                        {"traits", generate::traits_of(type)}});
 }

@@ -70,7 +70,7 @@ Any load_file(const std::string& path) {
 void write_text(const Invocation& invocation, std::string_view text) {
   const std::string path = invocation.text(kOutput, "-");
   if (path == "-") {
-    write_line(text);
+    is_terminal() ? write_line(printable(text, true)) : write(text);
   } else {
     save(text, path, text_format());
   }
@@ -79,12 +79,10 @@ void write_text(const Invocation& invocation, std::string_view text) {
 void write_value(const Invocation& invocation, const Any& value) {
   const std::string path = invocation.text(kOutput, "-");
   const std::string format = invocation.text(kTo, invocation.has(kJson) ? "tree" : "graph");
-  if (path == "-") {
-    // A file and a pipe get the same bytes, with or without a last line break.
-    write(dumps(value, format.c_str()));
-  } else {
-    save(value, path, format.c_str());
-  }
+  if (path != "-") return save(value, path, format.c_str());
+  const String text = dumps(value, format.c_str());
+  // Otherwise a pipe gets the very bytes that a file would.
+  is_terminal() || invocation.has(kJson) ? write_line(printable(text, true)) : write(text);
 }
 
 void write_result(const Invocation& invocation, const Any& value) {

@@ -31,6 +31,7 @@ noderef_cli = executable(
   'commands/hash.cc',
   'commands/help.cc',
   'commands/new.cc',
+  'commands/ops.cc',
   'commands/plugins.cc',
   'commands/schema.cc',
   'commands/schema_diff.cc',

@@ -9,6 +9,7 @@
 #include "noderef/compare.h"
 #include "noderef/pass.h"
 #include "noderef/print.h"
+#include "reference.h"
 #include "registry.h"
 #include "values.h"
 
@@ -46,11 +47,54 @@ std::string path_in(const std::string& condition) {
   return path;
 }
 
+// What has variables is an operand, and is left out unless it is short.
+std::string operand_text(const nr_any& value, size_t limit) {
+  constexpr size_t kLongestOperand = 40;
+  constexpr size_t kMostItems = 3;
+  const auto short_or_dots = [](const nr_any& operand) {
+    std::string text = print(operand, NR_PRINT_ONE_LINE, kLongestOperand);
+    return text.size() <= kLongestOperand ? text : "...";
+  };
+  if (value.kind != NR_OBJECT || (value.as.object->tag & NR_HAS_VARIABLES) == 0) {
+    return print(value, NR_PRINT_ONE_LINE, limit);
+  }
+  // In one piece, unnamed variables get different numbers.
+  std::string whole = short_or_dots(value);
+  if (whole != "..." || nr_type_index(value.as.object) != NR_INDEX_ARRAY) return whole;
+  std::vector<std::string> items;
+  for (const Any& item : Traits<Array<Any>>::read(value)) {
+    items.push_back(items.size() == kMostItems ? "..." : short_or_dots(item.raw()));
+    if (items.size() > kMostItems) break;
+  }
+  return "[" + generate::join(items) + "]";
+}
+
 }  // namespace
 
 std::string bare_text(const nr_any& value, size_t limit) {
   if (value.kind == NR_STRING) return Traits<String>::read(value).str();
   return print(value, NR_PRINT_ONE_LINE, limit);
+}
+
+bool is_telling(const nr_object* node, const nr_field* field) {
+  return (field->flags & NR_FIELD_IGNORED) == 0 &&
+         (field->default_value.kind == NR_ABSENT ||
+          !equal(value_of(node, field), field->default_value));
+}
+
+std::string preview(const nr_object* node) {
+  constexpr size_t kLongest = 120;
+  std::string text = print(nr_any_object(node), NR_PRINT_ONE_LINE, kLongest);
+  if (text.size() <= kLongest) return text;
+  text = nr_type_of(node)->key;
+  const char* separator = "(";
+  for (const nr_field* field : fields_of(nr_type_of(node))) {
+    if (!is_telling(node, field)) continue;
+    text += std::exchange(separator, ", ");
+    if (text.size() > kLongest) return text + "...)";
+    text += fmt::format("{}={}", field->name, operand_text(value_of(node, field), kLongest));
+  }
+  return *separator == '(' ? text : text + ")";
 }
 
 TypeFilter::TypeFilter(const Invocation& invocation, const Any& root) {
@@ -67,7 +111,7 @@ TypeFilter::TypeFilter(const Invocation& invocation, const Any& root) {
   if (key_.empty()) key_ = resolve_name(typed, registered_keys());
   if (key_.empty()) {
     fail("no type is called '{}', in the file or in the registry.{}", typed,
-         suggest_name(typed, keys, suggest_name(typed, registered_keys())));
+         did_you_mean(typed, keys, did_you_mean(typed, registered_keys())));
   }
 }
 

@@ -8,8 +8,15 @@
 
 namespace noderef::cli {
 
-// A string without its quotes, or one printed line of at most `limit` bytes.
+// A string as it is, or one printed line that is cut after `limit` bytes.
 std::string bare_text(const nr_any& value, size_t limit = 200);
+
+// Whether the field is compared, and is not at its default.
+bool is_telling(const nr_object* node, const nr_field* field);
+
+// One line that tells a node from its like. Where printing would spend the line on the first
+// operand, this lists the fields and leaves out the long operands.
+std::string preview(const nr_object* node);
 
 // The type of --type and its subtypes, or every type. It goes by key, so it finds stand-ins too.
 class TypeFilter {

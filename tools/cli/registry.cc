@@ -88,7 +88,7 @@ bool Selection::accepts_name(const std::string& name) const {
 }
 
 bool Selection::accepts_origin(std::string_view origin) const {
-  return origins_.empty() || origin == origins_.front();
+  return origins_.empty() || origin == origins_.front() || short_origin(origin) == origins_.front();
 }
 
 generate::Types Selection::types() const {
@@ -122,7 +122,7 @@ Status Selection::report_no_match(const char* noun, const std::vector<std::strin
   } else {
     report(fmt::format("no {}{} matches '{}'.{}", noun, origin,
                        generate::join({patterns_.begin(), patterns_.end()}, "' or '"),
-                       origins_.empty() ? suggest_name(patterns_.front(), names) : ""));
+                       origins_.empty() ? did_you_mean(patterns_.front(), names) : ""));
   }
   return Status::kDifferentOrNoMatch;
 }
@@ -137,12 +137,6 @@ std::string resolve_name(const std::string& name, const std::vector<std::string>
   return longer.empty() ? "" : longer.front();
 }
 
-std::string suggest_name(const std::string& name, const std::vector<std::string>& names,
-                         std::string otherwise) {
-  return did_you_mean(name, names,
-                      did_you_mean(name, generate::shortest_suffixes(names), std::move(otherwise)));
-}
-
 const nr_type* resolve_type(const std::string& key) {
   const nr_type* type = nullptr;
   check(nr_type_lookup(key.c_str(), &type));
@@ -150,9 +144,13 @@ const nr_type* resolve_type(const std::string& key) {
   const std::vector<std::string> keys = registered_keys();
   const std::string whole = resolve_name(key, keys);
   if (whole.empty()) {
-    fail("no type is called '{}'.{}", key, suggest_name(key, keys, " See 'noderef types'."));
+    fail("no type is called '{}'.{}", key, did_you_mean(key, keys, " See 'noderef types'."));
   }
   return find_type(whole.c_str());
+}
+
+std::string short_origin(std::string_view origin) {
+  return std::string(origin.ends_with(')') ? origin.substr(0, origin.find(" (")) : origin);
 }
 
 std::string first_sentence(std::string_view doc) {

@@ -51,12 +51,11 @@ class Selection {
 // if it is ambiguous, and returns "" if there is none.
 std::string resolve_name(const std::string& name, const std::vector<std::string>& names);
 
-// did_you_mean, which also tries the last parts of the names.
-std::string suggest_name(const std::string& name, const std::vector<std::string>& names,
-                         std::string otherwise = "");
-
-// The same as resolve_name for registered types. Throws, with a suggestion, if there is none.
+// The same for registered types. Throws, with a suggestion, if there is none.
 const nr_type* resolve_type(const std::string& key);
+
+// A plugin's origin is "NAME (FILE)". This is the name.
+std::string short_origin(std::string_view origin);
 
 // Doc text up to the end of its first sentence.
 std::string first_sentence(std::string_view doc);

@@ -33,7 +33,7 @@ bool uses_colour() {
   static const bool colour = [] {
     const char* no_colour = std::getenv("NO_COLOR");
     const char* terminal = std::getenv("TERM");
-    return isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
+    return is_terminal() && (no_colour == nullptr || *no_colour == '\0') &&
            (terminal == nullptr || std::strcmp(terminal, "dumb") != 0);
   }();
   return colour;
@@ -74,14 +74,15 @@ void report(std::string_view message) {
   std::fprintf(stderr, "noderef: %s\n", printable(message).c_str());
 }
 
-std::string printable(std::string_view text, bool keep_lines) {
+std::string printable(std::string_view text, bool keep_layout) {
   std::string safe;
   safe.reserve(text.size());
   while (!text.empty()) {
     const auto [size, code_point] = generate::invisible_at(text);
-    if (size == 0 || (keep_lines && code_point == '\n')) {
+    const bool is_layout = code_point == '\n' || code_point == '\t';
+    if (size == 0 || (keep_layout && is_layout)) {
       safe += text.front();
-    } else if (code_point == '\n' || code_point == '\t') {
+    } else if (is_layout) {
       safe += code_point == '\n' ? "\\n" : "\\t";
     } else {
       safe += fmt::format("\\u{:04x}", code_point);
@@ -90,6 +91,8 @@ std::string printable(std::string_view text, bool keep_lines) {
   }
   return safe;
 }
+
+bool is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
 std::string styled(std::string_view text, Style style) {
   static constexpr const char* kCodes[] = {"", "1", "2", "36", "31", "32"};

@@ -16,8 +16,11 @@ void flush();
 // "noderef: MESSAGE", as one line on standard error.
 void report(std::string_view message);
 
-// Spells out the characters that a terminal would act on, and line breaks unless `keep_lines`.
-std::string printable(std::string_view text, bool keep_lines = false);
+// Spells out the characters that a terminal would act on, and line breaks and tabs unless
+// `keep_layout`. In a JSON string the result means the same.
+std::string printable(std::string_view text, bool keep_layout = false);
+
+bool is_terminal();
 
 enum class Style { kPlain, kBold, kDim, kName, kRemoved, kAdded };
 

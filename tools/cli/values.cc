@@ -47,6 +47,13 @@ Any parse_number(const std::string& text, const nr_spec* spec) {
   return real;
 }
 
+// A file that is named twice gives one node, so that a variable can be used twice.
+Any load_once(const std::string& path) {
+  static std::map<std::string, Any> loaded;
+  const auto known = loaded.find(path);
+  return known != loaded.end() ? known->second : loaded[path] = load_file(path);
+}
+
 // What a character adds to the depth of brackets.
 int nesting_of(char c) {
   if (c == '[' || c == '(' || c == '{') return 1;
@@ -110,7 +117,7 @@ Any parse_value(const std::string& text, const nr_spec* spec) {
   if (is_none(text)) return nullptr;
   const bool wants_list = spec != nullptr && spec->item != nullptr && spec->map_key == nullptr;
   if (text.starts_with('@') && !(wants_list && text.find(",@") != std::string::npos)) {
-    Any value = load_file(text.substr(1));
+    const Any value = load_once(text.substr(1));
     return wants_list && value.is<Node>() ? Array<Any>{value} : value;
   }
   if (wants_list) {

@@ -2,22 +2,16 @@
 generate_include = include_directories('.')
 generate_sources = files(
   'comments.cc',
-  # Go.
   'go.cc',
   'go_package.cc',
   'go_text.cc',
-
   'languages.cc',
   'markdown.cc',
   'names.cc',
-  # Python.
   'python.cc',
   'python_names.cc',
-
-  # Rust.
+  'reference.cc',
   'rust.cc',
   'rust_names.cc',
-
-  'reference.cc',
   'types.cc',
 )

@@ -2,6 +2,7 @@
 #include "errors.h"
 #include "fields.h"
 #include "noderef/function.h"
+#include "operations.h"
 #include "reference.h"
 #include "registry.h"
 #include "terminal.h"
@@ -63,19 +64,29 @@ Json whole_type_json(const nr_type* type) {
   json.set("retired", retired_of(type));
   json.set("fields", fields_json(fields_of(type)));
   json.set("methods", methods);
+  if (is_op(type)) OpSignature(type->key).add_to(json);
   return json;
 }
 
+std::string op_facts(const nr_type* type) {
+  const OpSignature op(type->key);
+  return fmt::format("operands: {}, results: {}, regions: {}; other attributes are {}",
+                     op.count("operands"), op.count("results"), op.count("regions"),
+                     op.keeps_extra_attributes() ? "kept" : "refused");
+}
+
 void print_type(const nr_type* type) {
+  const bool op = is_op(type);
   print_title(type->key, type->doc,
               {{"extends", join(ancestors_of(type), " < ")},
+               {"op", op ? op_facts(type) : ""},
                {"traits", join(generate::traits_of(type))},
                {"hooks", join(hooks_of(type))},
-               {"origin", type->origin},
+               {"origin", short_origin(type->origin)},
                {"was", type->was != nullptr ? type->was : ""},
                {"retired", join(retired_of(type))},
                {"subtypes", join(subtypes_of(type))}});
-  print_fields("Fields", fields_of(type));
+  print_fields(op ? "Attributes" : "Fields", fields_of(type));
 
   Table methods({{.style = Style::kName}, {}}, "  ");
   for (const auto& [name, function] : methods_of(type)) {
@@ -87,7 +98,7 @@ void print_type(const nr_type* type) {
 
 void print_function(const std::string& name, const nr_function* function) {
   print_title(generate::signature_of(name, function), function->doc,
-              {{"origin", function->origin}});
+              {{"origin", short_origin(function->origin)}});
   print_fields("Parameters", params_of(function));
 }
 
@@ -102,8 +113,8 @@ std::string resolve(const std::string& name) {
   for (std::string& function : registered_functions()) names.push_back(std::move(function));
   if (whole.empty()) whole = resolve_name(name, names);
   if (whole.empty()) {
-    fail("no type or function is called '{}'.{}", name,
-         suggest_name(name, names, " See 'noderef types'."));
+    fail("no type, function or op is called '{}'.{}", name,
+         did_you_mean(name, names, " See 'noderef types'."));
   }
   return whole;
 }
@@ -132,12 +143,12 @@ Status run(const Invocation& invocation) {
 extern const Command kDescribeCommand = {
     .name = "describe",
     .operands = {"NAME"},
-    .summary = "Show a type or a function in full.",
+    .summary = "Show a type, a function or an op in full.",
     .details =
         "A type comes with its fields, their defaults and bounds, its subtypes, its methods and "
         "its origin. The last parts of a name are enough if no other name ends in them.",
     .options = {kJson},
-    .examples = {"describe Conv2DAttrs", "describe relax.analysis.StructInfoLCA"},
+    .examples = {"describe relay.attrs.Conv2DAttrs", "describe StructInfoLCA"},
     .run = run};
 
 }  // namespace noderef::cli

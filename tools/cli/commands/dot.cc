@@ -40,23 +40,26 @@ const char* colour_of(std::string_view title) {
 std::string box_text(size_t number, const Box& box) {
   if (box.title.empty())
     return fmt::format("  n{} [label=\"…\", shape=plain, style=\"\"];\n", number);
-  std::string label = fmt::format("<b>{}</b>", label_text(box.title));
+  std::string title = fmt::format("<b>{}</b>", label_text(box.title));
   if (!box.subtitle.empty()) {
-    label += fmt::format("  <font color=\"#6b7280\" point-size=\"9\">{}</font>",
+    title += fmt::format(R"(  <font color="#6b7280" point-size="9">{}</font>)",
                          label_text(box.subtitle));
   }
+  std::string rows = fmt::format(R"(<tr><td align="left">{}</td></tr>)", title);
   for (const std::string& line : box.lines) {
-    label += fmt::format("<br align=\"left\"/><font point-size=\"10\">{}</font>", label_text(line));
+    rows += fmt::format(R"(<tr><td align="left"><font point-size="10">{}</font></td></tr>)",
+                        label_text(line));
   }
-  if (!box.lines.empty()) label += "<br align=\"left\"/>";
-  return fmt::format("  n{} [label=<{}>, fillcolor=\"{}\"];\n", number, label,
-                     box.is_variable ? "#ffffff" : colour_of(box.title));
+  return fmt::format(
+      "  n{} [fillcolor=\"{}\", label=<<table border=\"0\" cellspacing=\"0\" "
+      "cellpadding=\"1\">{}</table>>];\n",
+      number, box.is_variable ? "#ffffff" : colour_of(box.title), rows);
 }
 
 std::string dot_text(const Diagram& diagram) {
   std::string text =
       "digraph noderef {\n"
-      "  graph [nodesep=0.35, ranksep=0.25];\n"
+      "  graph [nodesep=0.35, ranksep=0.15];\n"
       "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, height=0.3,"
       " margin=\"0.14,0.06\", color=\"#6b7280\"];\n"
       "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7, color=\"#4b5563\","
@@ -65,8 +68,9 @@ std::string dot_text(const Diagram& diagram) {
     text += box_text(number, diagram.boxes[number]);
   }
   for (const Arrow& arrow : diagram.arrows) {
-    text += fmt::format("  n{} -> n{} [label=<&#160;{}>];\n", arrow.from, arrow.to,
-                        label_text(arrow.label));
+    const std::string label =
+        arrow.label.empty() ? "" : fmt::format(" [label=<&#160;{}>]", label_text(arrow.label));
+    text += fmt::format("  n{} -> n{}{};\n", arrow.from, arrow.to, label);
   }
   return text + "}\n";
 }

@@ -5,7 +5,6 @@
 #include "files.h"
 #include "json.h"
 #include "noderef/pass.h"
-#include "noderef/print.h"
 #include "query.h"
 #include "terminal.h"
 
@@ -33,10 +32,10 @@ class Matches {
     if (invocation_.has(kJson)) {
       list_.push(Json::object({{"path", path.empty() ? "." : path},
                                {"type", node.type_key()},
-                               {"text", print_brief(node)}}));
+                               {"text", preview(node.raw())}}));
     } else {
       write_line(styled(path_for_people(invocation_, path), Style::kName) + "  " +
-                 printable(print(node, NR_PRINT_ONE_LINE, 120)));
+                 printable(preview(node.raw())));
     }
     ++listed_;
     path_bytes_ += path.size();
@@ -96,9 +95,10 @@ extern const Command kFindCommand = {
     .operands = {"FILE", "[FIELD=VALUE...]"},
     .summary = "List the nodes of a type, or with given field values.",
     .details =
-        "Prints each match once, parents first, after a path that `get` follows. FIELD may be a "
-        "path, and != negates. VALUE is written as for `new`, or as `show` prints it. The exit "
-        "status is 1 if nothing matches.",
+        "Prints each match once, parents first, after its path. `get` follows a path that is not "
+        "shortened. FIELD may itself be a path, and != negates. VALUE is written as for `new`, or "
+        "as "
+        "`show` prints it. The exit status is 1 if nothing matches.",
     .options = {kType, kCount, kLimit, kFullPaths, kJson},
     .examples = {"find model.json --type Conv2DAttrs strides=2,2",
                  "find model.json op=nn.conv2d 'attrs.kernel_size!=1,1' --count"},

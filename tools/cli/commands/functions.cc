@@ -20,7 +20,7 @@ Status run(const Invocation& invocation) {
       std::vector<std::string> params;
       for (const nr_field* param : params_of(function)) params.emplace_back(param->name);
       if ((function->flags & NR_FUNCTION_VARIADIC) != 0) params.emplace_back("...");
-      table.add({name + "(" + generate::join(params) + ")", function->origin,
+      table.add({name + "(" + generate::join(params) + ")", short_origin(function->origin),
                  first_sentence(function->doc)});
     }
     table.print();

@@ -1,5 +1,7 @@
 #include "generate.h"
 
+#include <algorithm>
+
 #include "command.h"
 #include "errors.h"
 #include "files.h"
@@ -11,6 +13,14 @@ namespace {
 
 constexpr Option kPackage = {"--package", "NAME",
                              "The name of the package or module, or the manual's title."};
+
+constexpr Option kDocumented = {"--documented", nullptr,
+                                "Leave out types that have a field with no doc."};
+
+bool lacks_docs(const nr_type* type) {
+  return std::ranges::any_of(generate::own_fields(type),
+                             [](const nr_field* field) { return *field->doc == '\0'; });
+}
 
 const generate::Language& find_language(const std::string& name) {
   std::vector<std::string> names;
@@ -26,8 +36,9 @@ Status run(const Invocation& invocation) {
   const generate::Language& language = find_language(invocation.operands[0]);
   const Selection selection(invocation, invocation.operands_from(1),
                             Selection::Default::kWhatExtensionsAdded);
-  const generate::Request request = {generate::parents_first(selection.types()),
-                                     selection.functions(), invocation.text(kPackage)};
+  generate::Request request = {generate::parents_first(selection.types()), selection.functions(),
+                               invocation.text(kPackage)};
+  if (invocation.has(kDocumented)) std::erase_if(request.types, lacks_docs);
   if (request.types.empty() && request.functions.empty()) {
     return selection.report_no_match("type or function", registered_keys());
   }
@@ -42,7 +53,7 @@ extern const Command kGenerateCommand = {
     .operands = {"LANGUAGE", "[PATTERN...]"},
     .summary = "Write typed python, rust or go bindings, or a markdown manual.",
     .details = kSelectionHelp,
-    .options = {kPackage, kFrom, kOutput},
+    .options = {kPackage, kFrom, kDocumented, kOutput},
     .examples = {"generate markdown --schema demo.json --package Demo",
                  "generate markdown 'relay.attrs.*' -o attrs.md"},
     .run = run};

@@ -27,10 +27,10 @@ extern const Command kHashCommand = {
     .operands = {"FILE..."},
     .summary = "Print structural hashes.",
     .details =
-        "Graphs that `diff` finds equal, given the same options, have the same hash, whatever "
-        "their format. It has 64 bits and is not cryptographic.",
-    .options = {kExact, kMapFreeVars, kSameSharing, kJson},
-    .examples = {"hash model.json tuned.json", "hash --exact - < model.json"},
+        "Graphs that `diff` finds equal have the same hash, whatever their format. Ignored fields "
+        "and the names of bound variables do not count. It has 64 bits and is not cryptographic.",
+    .options = {kMapFreeVars, kJson},
+    .examples = {"hash model.json tuned.json", "hash - < model.json"},
     .run = run};
 
 }  // namespace noderef::cli

@@ -36,7 +36,7 @@ void print_overview() {
   }
   print_options({{kJson.name, nullptr, "Print JSON, in every command that reports."}});
   print_examples(
-      {"describe Conv2DAttrs", "stats model.json", "diff model.json tuned.json", "help find"});
+      {"describe relay.Call", "stats model.json", "diff model.json tuned.json", "help find"});
   write_line();
   write_paragraph(
       "A FILE may be - for standard input. The exit status is 0 if all is well, 1 for a difference "

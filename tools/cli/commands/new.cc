@@ -26,7 +26,7 @@ extern const Command kNewCommand = {
     .summary = "Build a node, and print or save it.",
     .details = kValueHelp,
     .options = {kPlain, kJson, kOutput, kTo},
-    .examples = {"new Conv2DAttrs strides=2,2 groups=4 data_layout=NHWC",
+    .examples = {"new relay.attrs.Conv2DAttrs strides=2,2 groups=4 data_layout=NHWC",
                  "new tir.Var name=n dtype=int32 -o n.json",
                  "new tir.Add dtype=int32 a=@n.json b=1"},
     .run = run};

@@ -21,11 +21,17 @@ Status run(const Invocation& invocation) {
   Json list = Json::array();
   Table table({{.style = Style::kName, .title = "origin"},
                {.right_aligned = true, .title = "types"},
-               {.right_aligned = true, .title = "functions"}});
+               {.right_aligned = true, .title = "functions"},
+               {.title = "library"}});
   for (const auto& [origin, counts] : origins) {
-    list.push(Json::object(
-        {{"origin", origin}, {"types", counts.types}, {"functions", counts.functions}}));
-    table.add({origin, std::to_string(counts.types), std::to_string(counts.functions)});
+    const std::string name = short_origin(origin);
+    const std::string library =
+        name == origin ? "" : origin.substr(name.size() + 2, origin.size() - name.size() - 3);
+    list.push(Json::object({{"origin", name},
+                            {"library", library.empty() ? nullptr : library.c_str()},
+                            {"types", counts.types},
+                            {"functions", counts.functions}}));
+    table.add({name, std::to_string(counts.types), std::to_string(counts.functions), library});
   }
   invocation.has(kJson) ? list.print() : table.print();
   return Status::kFine;

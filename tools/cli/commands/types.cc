@@ -64,7 +64,7 @@ void print_list(const generate::Types& types, bool as_json) {
   } else {
     Table table({{.style = Style::kName}, {.style = Style::kDim}, {}});
     for (const nr_type* type : types)
-      table.add({type->key, type->origin, first_sentence(type->doc)});
+      table.add({type->key, short_origin(type->origin), first_sentence(type->doc)});
     table.print();
   }
 }
