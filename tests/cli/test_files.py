@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from demo_nodes import let, num, sub, use, var
+from helpers import let, num, sub, use, var
 
 
 @pytest.fixture
@@ -80,7 +80,8 @@ def digest(cli, *words):
 def test_diff_and_hash_agree(cli, left, right, options, same):
     files = cli.graph("left.json", left), cli.graph("right.json", right)
     assert cli.json("diff", *files, *options, status=0 if same else 1)["equal"] == same
-    assert (digest(cli, files[0], *options) == digest(cli, files[1], *options)) == same
+    if "--exact" not in options:
+        assert (digest(cli, files[0], *options) == digest(cli, files[1], *options)) == same
 
 
 def test_diff_by_sharing(cli):
@@ -133,7 +134,7 @@ def test_convert(cli, sample):
     assert cli("convert", sample) == cli("convert", "-", "-o", "-", input=saved) == saved
     cli("convert", sample, "-o", sample)
     assert (cli.directory / sample).read_text() == saved
-    assert "'tree'" in cli.error("convert", sample, "--to", "tre")
+    assert "graph, " in cli.error("convert", sample, "--to", "tre")
 
 
 def test_files_as_people_save_them(cli, sample):

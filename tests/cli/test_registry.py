@@ -20,9 +20,9 @@ def test_patterns(cli):
 
 
 def test_no_match_suggests(cli):
-    done = cli.run("types", "Conv2dAttr", status=1)
+    done = cli.run("types", "BiasAdAttr", status=1)
     assert done.stdout == ""
-    assert "Did you mean 'Conv2DAttrs'?" in done.stderr
+    assert "Did you mean 'relay.attrs.BiasAddAttrs'?" in done.stderr
     assert cli.json("functions", "nothing", status=1) == []
 
 
@@ -54,6 +54,19 @@ def test_describe_a_function(cli):
     assert text.startswith("toy.subtract(a: i64, b: i64 = 1) -> i64\n  Takes b from a.\n")
 
 
+def test_ops(cli):
+    (op,) = cli.json("ops", "--from", "toy", "--plugin", cli.plugin)
+    assert (op["name"], op["operands"], op["results"]) == ("toy.scale", None, 1)
+    assert op["attributes"][0]["default"] == 1.5
+    assert cli("ops", "scale", "--from", "toy", "--plugin", cli.plugin).splitlines() == [
+        "name       operands  results  origin  description",
+        "toy.scale       any        1  toy     Multiplies by a constant.",
+    ]
+    text = cli("describe", "toy.scale", "--plugin", cli.plugin)
+    assert "operands: any, results: 1, regions: 0" in text
+    assert "Attributes" in text
+
+
 def test_everything_can_be_described(cli):
     for key in ["Node", "Object", "Array", "IRModule", "relay.Call", "tir.For"]:
         assert cli("describe", key).startswith(key + "\n")
@@ -63,16 +76,16 @@ def test_everything_can_be_described(cli):
 def test_unclear_names(cli):
     assert "relay.Var or tir.Var" in cli.error("describe", "Var")
     assert "Did you mean 'relay.Call'?" in cli.error("describe", "relay.Cal")
-    assert "Did you mean 'Conv2DAttrs'?" in cli.error("new", "Conv2dAttrs")
-    assert "Did you mean 'strides'?" in cli.error("new", "Conv2DAttrs", "stride=1")
+    assert "Did you mean 'relay.attrs.BiasAddAttrs'?" in cli.error("new", "BiasaddAttrs")
+    assert "Did you mean 'strides'?" in cli.error("new", "relay.attrs.Conv2DAttrs", "stride=1")
     assert "toy.subtract" in cli.error("call", "toy.substract", "--plugin", cli.plugin)
 
 
 def test_plugins(cli):
     shutil.copy(cli.plugin, cli.directory / "here.so")
     origins = {row.pop("origin"): row for row in cli.json("plugins", "--plugin", "here.so", *DEMO)}
-    assert origins["toy"] == {"types": 1, "functions": 5}
-    assert origins["demo.json"] == {"types": 7, "functions": 0}
+    assert origins["toy"] == {"library": str(cli.directory / "here.so"), "types": 2, "functions": 5}
+    assert origins["demo.json"] == {"library": None, "types": 7, "functions": 0}
     assert "gone.so" in cli.error("types", "--plugin", "gone.so")
 
 

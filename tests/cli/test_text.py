@@ -2,21 +2,12 @@
 
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
-from demo_nodes import sub, use, var
+from helpers import sub, svg_texts, use, var
 
 CONTROLS = "\x1b\x07\r\x9b\u202e"
 AWKWARD = '<b>&amp;"\\N]]>|`*'
-
-
-def svg_texts(dot):
-    if shutil.which("dot") is None:
-        pytest.skip("Graphviz is not installed")
-    done = subprocess.run(["dot", "-Tsvg"], input=dot, capture_output=True, text=True, check=True)
-    assert done.stderr == ""
-    return [part.text for part in ElementTree.fromstring(done.stdout).findall(".//{*}text")]
 
 
 def test_no_control_character_reaches_a_terminal(cli):
@@ -48,8 +39,11 @@ def test_no_control_character_reaches_a_terminal(cli):
 
 
 def test_dot_labels(cli):
-    file = cli.graph("a.json", sub(var(AWKWARD), use(AWKWARD)))
-    assert AWKWARD in svg_texts(cli("dot", file))
+    if shutil.which("dot") is None:
+        pytest.skip("Graphviz is not installed")
+    cli("dot", cli.graph("a.json", sub(var(AWKWARD), use(AWKWARD))), "-o", "a.dot")
+    subprocess.run(["dot", "-Tsvg", "-O", "a.dot"], cwd=cli.directory, check=True)
+    assert AWKWARD in svg_texts(cli.directory / "a.dot.svg")
 
 
 def test_markdown_cells(cli):

@@ -5,12 +5,13 @@ import os
 import pty
 import re
 import resource
+import shutil
 import struct
 import subprocess
 import termios
 
 import pytest
-from demo_nodes import num
+from helpers import num
 
 
 @pytest.mark.parametrize(
@@ -155,10 +156,10 @@ def complete(cli, line):
         ("help di", ["diff"]),
         ("diff --ex", ["--exact"]),
         ("describe relay.attrs.Conv2DA", ["relay.attrs.Conv2DAttrs"]),
-        ("find x.json --type tir.Ad", ["tir.Add"]),
+        ("find x.json --type relay.Cal", ["relay.Call"]),
         ("--schema demo.json new demo.N", ["demo.Neg", "demo.Num"]),
         ("new --schema=demo.json demo.Let var=1 ", ["var=", "value=", "body="]),
-        ("find x.json --type Conv2DAttrs gr", ["groups="]),
+        ("find x.json --type relay.attrs.Conv2DAttrs gr", ["groups="]),
         ("convert x.json --to gr", ["graph"]),
         ("generate mark", ["markdown"]),
         ("show ", []),
@@ -177,3 +178,16 @@ def test_config_builds_a_program(cli):
     flags = cli("config", "--cflags", "--libs", "--ir").strip()
     subprocess.run(["sh", "-c", f"cc main.c {flags} && ./a.out"], cwd=cli.directory, check=True)
     assert cli("config", "--libdir") == f"{cli.build.resolve()}\n"
+
+
+def test_config_follows_the_library_into_a_wheel(cli):
+    libraries, headers = cli.directory / ".noderef.mesonpy.libs", cli.directory / "noderef/include"
+    libraries.mkdir()
+    shutil.copy(cli.build / "libnoderef.so.1", libraries)
+    (headers / "noderef").mkdir(parents=True)
+    (headers / "noderef/c_api.h").touch()
+    moved = {"env": {"LD_LIBRARY_PATH": str(libraries)}}
+    config = cli.json("config", **moved)
+    assert config["cflags"] == [f"-I{headers}"]
+    assert config["libs"] == [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-l:libnoderef.so.1"]
+    assert "--cmakedir" in cli.error("config", "--cmakedir", **moved)

@@ -1,4 +1,11 @@
-"""The types of demo.json, in tree form."""
+"""The types of demo.json in tree form, and a reader of drawings."""
+
+from xml.etree import ElementTree
+
+
+def svg_texts(path):
+    texts = [part.text.strip() for part in ElementTree.parse(path).findall(".//{*}text")]
+    return [text for text in texts if text]
 
 
 def var(name):
