@@ -3,7 +3,10 @@
 #include <pthread.h>
 
 #include <array>
+#include <atomic>
+#include <chrono>
 #include <mutex>
+#include <thread>
 
 #include "structure/equal.h"
 #include "structure/hash.h"
@@ -11,13 +14,50 @@
 namespace noderef::impl {
 namespace {
 
+// Most uniqued nodes hold only scalars and strings, and need no walk to hash or compare.
+bool is_flat(const Type& type) { return type.children.empty() && !type.is(NR_TYPE_VARIABLE); }
+
 // Nodes that differ only in ignored fields are distinct here, so those must spread them too.
-uint64_t table_hash(const nr_object* node) {
+[[gnu::always_inline]] inline uint64_t table_hash(const nr_object* node) {
   const Type& type = type_of(node);
-  uint64_t hash = hash_flat_fields(hash_value(nr_any_object(node), 0), node, type.ignored);
+  uint64_t hash = is_flat(type) ? hash_flat_fields(type.key_hash, node, type.compared)
+                                : hash_value(nr_any_object(node), 0);
+  hash = hash_flat_fields(hash, node, type.ignored);
   for (const Slot& slot : type.ignored.children) hash = mix(hash, hash_value(slot.value(node), 0));
   return hash;
 }
+
+[[gnu::always_inline]] inline bool same_value(const nr_object* a, const nr_object* b) {
+  const Type& type = type_of(b);
+  if (!is_flat(type) || nr_type_index(a) != type.index) {
+    return objects_equal(a, b, NR_EXACT | kNoRenaming);
+  }
+  return same_flat_fields(a, b, type.compared) && same_flat_fields(a, b, type.ignored);
+}
+
+// A shard is held for nanoseconds, and this unlocks with a plain store where a mutex needs a second
+// atomic exchange. A waiter soon sleeps, so that a holder that lost its core gets it back.
+class SpinLock {
+ public:
+  void lock() {
+    if (held_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
+      wait_and_lock();
+    }
+  }
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  [[gnu::noinline]] void wait_and_lock() {
+    constexpr int kSpins = 1000;
+    do {
+      for (int spins = 0; held_.load(std::memory_order_relaxed); ++spins) {
+        if (spins >= kSpins) std::this_thread::sleep_for(std::chrono::microseconds(20));
+      }
+    } while (held_.exchange(true, std::memory_order_acquire));
+  }
+
+  std::atomic<bool> held_{false};
+};
 
 // A node whose count has reached zero is being freed, and must not be handed out.
 bool retain_if_alive(const nr_object* node) {
@@ -33,15 +73,12 @@ bool retain_if_alive(const nr_object* node) {
 // Linear probing. No foreign code runs under the lock, and nothing is released under it.
 class alignas(64) Shard {
  public:
-  std::mutex mutex;
+  SpinLock mutex;
 
-  Object find(const nr_object* candidate, uint64_t hash) const {
+  [[gnu::always_inline]] Object find(const nr_object* candidate, uint64_t hash) const {
     for (size_t at = hash; size_ != 0 && slot(at).node != nullptr; ++at) {
       const Entry& entry = slot(at);
-      if (entry.hash == hash &&
-          values_equal(nr_any_object(entry.node), nr_any_object(candidate),
-                       NR_EXACT | kNoRenaming) &&
-          retain_if_alive(entry.node)) {
+      if (entry.hash == hash && same_value(entry.node, candidate) && retain_if_alive(entry.node)) {
         return {adopt, entry.node};
       }
     }
