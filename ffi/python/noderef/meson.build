@@ -16,6 +16,7 @@ package_files = files(
   '_scalars.py',
   'errors.py',
   'generated.py',
+  'ops.py',
   'py.typed',
   'types.py',
 )
