@@ -1,35 +1,53 @@
 /* The entry points through which the library reaches the functions that callback.go exports. */
-#include "bridge.h"
+#include <pthread.h>
 
-/* Go's stacks grow, but each callback also takes from the thread's fixed C stack. A goroutine stays
- * on its thread while it is inside a callback, so a thread-local count is right here. */
-#define MAX_NESTING 1000
-static __thread int nesting;
+#include "bridge.h"
 
 static const char error_owner = 0;
 
-static nr_error* too_deep(void) {
-  return nr_error_new(NR_ERROR_RUNTIME, "Go callbacks are nested more than 1000 deep");
+/* Go's stacks grow, but each nested callback also takes from the thread's C stack, which has the
+ * default size. A goroutine stays on its thread while it is inside a callback, so thread-locals are
+ * right here. */
+static __thread size_t nesting;
+static __thread uintptr_t outermost_frame;
+
+/* Counts a callback in, unless those around it have used half the stack. */
+static nr_error* enter(void) {
+  const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+  if (nesting == 0) {
+    outermost_frame = frame;
+  } else {
+    size_t size = 0;
+    pthread_attr_t defaults;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &size);
+    pthread_attr_destroy(&defaults);
+    if (outermost_frame > frame + size / 2) {
+      return nr_error_new(NR_ERROR_RUNTIME, "Go callbacks are nested too deeply for the C stack");
+    }
+  }
+  ++nesting;
+  return NULL;
+}
+
+static nr_error* leave(nr_error* error) {
+  --nesting;
+  return error;
 }
 
 static void release_handle(void* context) { nrgoRelease((uintptr_t)context); }
 
 static nr_error* call_body(const nr_function* self, const nr_any* args, size_t count,
                            nr_any* result) {
-  if (nesting == MAX_NESTING) return too_deep();
-  ++nesting;
-  nr_error* error = nrgoCall((uintptr_t)self->context, (uintptr_t)args, count, result);
-  --nesting;
-  return error;
+  nr_error* error = enter();
+  return error ? error : leave(nrgoCall((uintptr_t)self->context, (uintptr_t)args, count, result));
 }
 
 static nr_error* rewrite_node(void* context, const nr_object* node, const nr_object* original,
                               nr_any* result) {
-  if (nesting == MAX_NESTING) return too_deep();
-  ++nesting;
-  nr_error* error = nrgoRewrite((uintptr_t)context, (uintptr_t)node, node != original, result);
-  --nesting;
-  return error;
+  nr_error* error = enter();
+  if (error) return error;
+  return leave(nrgoRewrite((uintptr_t)context, (uintptr_t)node, node != original, result));
 }
 
 nr_error* nrgo_function_make(nr_function_desc desc, uintptr_t handle, nr_function** out) {

@@ -8,8 +8,10 @@ import (
 	"noderef"
 )
 
+// The first Verify stays registered when the tests run again.
+var backwards = errors.New("the range runs backwards")
+
 func TestDeclaredTypesAreChecked(t *testing.T) {
-	backwards := errors.New("the range runs backwards")
 	decl := noderef.TypeDecl{
 		Key: "test.Range",
 		Fields: []noderef.FieldDecl{
@@ -58,7 +60,8 @@ func TestOldFilesLoad(t *testing.T) {
 	want(t, must(noderef.Get[int](must(noderef.Loads(renamed)), "stride")), 3)
 
 	retyped := oldFile("Pad", []noderef.FieldDecl{{Name: "width", Spec: "i32"}}, noderef.Fields{"width": 2})
-	want(t, must(must(noderef.Loads(retyped, noderef.KeepUnknown)).Root()).Type().Flags(), noderef.StandIn)
+	unknown := strings.ReplaceAll(retyped, "test.Pad", "test.Unknown")
+	want(t, must(must(noderef.Loads(unknown, noderef.KeepUnknown)).Root()).Type().Flags(), noderef.StandIn)
 	must(noderef.Declare(noderef.TypeDecl{
 		Key: "test.Pad", Fields: []noderef.FieldDecl{{Name: "width", Spec: "Array<i32>"}},
 		Upgrade: func(old noderef.Value) (any, error) {

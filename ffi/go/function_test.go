@@ -64,6 +64,10 @@ func TestErrorsAndPanicsCrossTheLibrary(t *testing.T) {
 	wantError(t, errorOf(outer.Call(inner)), noderef.ErrRuntime, "nil")
 	action = func() error { return errorOf(inner.Call()) }
 	wantError(t, errorOf(outer.Call(inner)), noderef.ErrRuntime, "nested")
+	action = func() error {
+		return errorOf(noderef.Rewrite(integer(1), func(sample.Int) (any, error) { return nil, action() }))
+	}
+	wantError(t, action(), noderef.ErrRuntime, "nested")
 	action = func() error { return nil }
 	must(outer.Call(inner))
 }

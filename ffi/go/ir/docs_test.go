@@ -42,7 +42,8 @@ func TestANewModuleFollowsTheDocs(t *testing.T) {
 	model := filepath.Join(dir, "relay_resnet18.json")
 	check(os.WriteFile(model, must(os.ReadFile(filepath.Join(corpus, "tvm/relay_resnet18.json"))), 0o600))
 	check(os.WriteFile(filepath.Join(dir, "main.go"), []byte(blocks("go")[0]), 0o600))
-	shell := exec.Command("sh", "-ec", strings.Join(blocks("sh"), ""))
+	// The check script gives tests a small stack, which the C compiler should not inherit.
+	shell := exec.Command("sh", "-ec", "ulimit -S -s 8192\n"+strings.Join(blocks("sh"), ""))
 	shell.Dir, shell.Stderr = dir, os.Stderr
 	shell.Env = append(os.Environ(), "NODEREF="+must(filepath.Abs("../../..")), "GOEXPERIMENT=")
 	strides := string(must(shell.Output()))
