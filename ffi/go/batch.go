@@ -91,6 +91,10 @@ func (b *Batch) step(operation, argument uint64, operands []Ref) Ref {
 
 // Node adds a node, with its fields in declared order. Those past the end take their defaults.
 func (b *Batch) Node(t *Type, fields ...Ref) Ref {
+	if t == nil || t.c == nil {
+		b.open().fail(newError(ErrType, "Batch.Node needs a type from FindType or Declare"))
+		return Ref{}
+	}
 	return b.step(C.NRGO_NODE, addressOf(t.c), fields)
 }
 

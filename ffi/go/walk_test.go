@@ -96,6 +96,7 @@ func TestBatchRefusesMisuse(t *testing.T) {
 	wantEqual(t, must(batch.Build(ref)), must(sample.NewKinds().I8(3).Build()))
 	wantError(t, errorOf(batch.Build(ref)), noderef.ErrValue, "after Build")
 	wantError(t, errorOf(batch.Build(batch.Array(noderef.Default))), noderef.ErrType, "")
+	wantError(t, errorOf(batch.Build(batch.Node(&noderef.Type{}))), noderef.ErrType, "FindType")
 	wantError(t, errorOf(batch.Build(batch.Node(kinds, batch.Float(1)))), noderef.ErrType, "flag")
 }
 
