@@ -19,6 +19,9 @@ using Kind = ondemand::json_type;
 // takes no memory to speak of.
 constexpr size_t kWindowSize = 32 * 1024;
 
+// Marks a row whose reference has gone to its first parent, which keeps it alive from then on.
+constexpr uint64_t kLent = 2;
+
 // The text that the parser was given is not JSON.
 struct BadSyntax {
   simdjson::error_code code;
@@ -107,7 +110,9 @@ class GraphReader {
   GraphReader(const GraphReader&) = delete;
   GraphReader& operator=(const GraphReader&) = delete;
   ~GraphReader() {
-    for (const uint64_t word : rows_.items()) nr_string_release({word});
+    for (const uint64_t word : rows_.items()) {
+      if ((word & (kLent | 1U)) == 0) nr_string_release({word});
+    }
   }
 
  private:
@@ -155,10 +160,11 @@ class GraphReader {
     } catch (const Error& error) {
       fail_in_row(error);
     }
+    ++rows_done_;
   }
 
   [[noreturn, gnu::noinline]] void fail_in_row(const Error& error) const {
-    const std::string place = fmt::format("node {}", rows_.items().size() - 1);
+    const std::string place = fmt::format("node {}", rows_done_);
     const std::string_view message = error.what();
     // Errors from making the node start with its key already.
     const std::string field_prefix = plan_ != nullptr ? plan_->type->key_text + ", field" : "";
@@ -178,7 +184,7 @@ class GraphReader {
       if (!(item != item)) fail_on_length(plan, "fewer");
       ondemand::value value = must(*item);
       try {
-        const nr_any read = read_bare(*column.spec, value);
+        const nr_any read = read_column(plan, column, value);
         column.destination != kDropped ? void(values_[column.destination] = read) : release(read);
       } catch (const Error& error) {
         throw inside(error, fmt::format("{}, field '{}'", plan.type->key, column.name),
@@ -207,7 +213,9 @@ class GraphReader {
       }
     };
     if (kind == "refs") {
-      read_all([&](ondemand::value& value) { return read_object(value); });
+      read_all([&](ondemand::value& value) {
+        return read_reference(value, [](nr_any) { return true; });
+      });
     } else if (kind == "array" || kind == "map") {
       read_all([&](ondemand::value& value) { return read_any(value); });
     } else if (kind == "floats") {
@@ -267,27 +275,33 @@ class GraphReader {
     return shape;
   }
 
-  [[gnu::always_inline]] nr_any row_value(uint64_t row, size_t rows_before) {
-    if (row >= rows_before) [[unlikely]] {
+  // `keeps(value)` says that the parent will hold this very object for as long as it lives. Then
+  // it takes the table's reference, which saves two atomic operations on nearly every node.
+  template <class Keeps>
+  [[gnu::always_inline]] nr_any row_value(uint64_t row, Keeps keeps) {
+    if (row >= rows_done_) [[unlikely]] {
       fail(NR_ERROR_FORMAT,
            "it refers to node {}, but only earlier nodes can be referred to, and there are {}", row,
-           rows_before);
+           size_t{rows_done_});
     }
-    const nr_object* object = nr_string_object({rows_[row]});
-    if (object != nullptr) nr_add_reference(object);
-    const bool is_string = object == nullptr || nr_type_index(object) == NR_INDEX_STRING;
-    return nr_any_of(is_string ? NR_STRING : NR_OBJECT, rows_[row]);
+    uint64_t& word = rows_[row];
+    if ((word & 1U) != 0) return nr_any_string({word});
+    const auto* object = reinterpret_cast<const nr_object*>(word & ~kLent);
+    const nr_any value =
+        nr_any_of(nr_type_index(object) == NR_INDEX_STRING ? NR_STRING : NR_OBJECT, word & ~kLent);
+    if ((word & kLent) == 0 && keeps(value)) {
+      word |= kLent;
+    } else {
+      nr_add_reference(object);
+    }
+    return value;
   }
 
-  // The row that is being read has a place in `rows_`, which is still zero.
-  [[gnu::always_inline]] nr_any row_value(uint64_t row) {
-    return row_value(row, rows_.size() - (!rows_.empty() && rows_.top() == 0 ? 1 : 0));
-  }
-
-  [[gnu::always_inline]] nr_any read_object(ondemand::value& value) {
+  template <class Keeps>
+  [[gnu::always_inline]] nr_any read_reference(ondemand::value& value, Keeps keeps) {
     uint64_t row = 0;
     if (value.get_uint64().get(row) == simdjson::SUCCESS) [[likely]] {
-      return row_value(row);
+      return row_value(row, keeps);
     }
     const Kind kind = must(value.type());
     if (kind != Kind::null && kind != Kind::array)
@@ -295,13 +309,36 @@ class GraphReader {
     return read_any(value);
   }
 
+  nr_any read_object(ondemand::value& value) {
+    return read_reference(value, [](nr_any) { return false; });
+  }
+
   // A value of a known kind. One of another kind is left for the field's check to word the error.
-  [[gnu::always_inline]] nr_any read_bare(const Spec& spec, ondemand::value& value) {
-    if (spec.kind == NR_KIND_OBJECT) return read_object(value);
+  [[gnu::always_inline]] nr_any read_column(const RowPlan& plan, const Column& column,
+                                            ondemand::value& value) {
+    const Spec& spec = *column.spec;
+    if (spec.kind == NR_KIND_OBJECT) {
+      return read_reference(value, [&](nr_any child) __attribute__((always_inline)) {
+        return plan.upgrade == nullptr && !plan.type->is(NR_TYPE_UNIQUED) &&
+               column.destination != kDropped &&
+               (is_node(child.as.object) ||
+                fits_at_once(plan.type->field(column.destination).rules(), child));
+      });
+    }
     int64_t integer = 0;
     if (spec.is_integer() && value.get_int64().get(integer) == simdjson::SUCCESS)
       return nr_int(integer);
-    return read_other(spec, value);
+    if (spec.kind != NR_KIND_DTYPE) return read_other(spec, value);
+    // A file has few dtypes, so each is parsed once.
+    const std::string_view token = value.raw_json_token();
+    if (token.size() < 3 || token.size() > 10 || token[0] != '"' || token.back() != '"')
+      return read_other(spec, value);
+    uint64_t text = 0;
+    std::memcpy(&text, token.data() + 1, sizeof text);  // The window is padded.
+    text <<= 8 * (10 - token.size());
+    KnownDType& known = dtypes_[text * 0x9E3779B97F4A7C15U >> 60U];
+    if (known.text != text) known = {text, read_other(spec, value)};
+    return known.dtype;
   }
 
   nr_any read_other(const Spec& spec, ondemand::value& value) {
@@ -310,11 +347,7 @@ class GraphReader {
     if (kind == Kind::number && spec.is_real()) return nr_float(must(value.get_double()));
     if (kind != Kind::string) return read_any(value);
     const std::string_view text = must(value.get_string());
-    if (spec.kind == NR_KIND_DTYPE) {
-      if (text != last_dtype_text_) last_dtype_ = parse_dtype(text);
-      if (text != last_dtype_text_) last_dtype_text_ = text;
-      return nr_any_dtype(last_dtype_);
-    }
+    if (spec.kind == NR_KIND_DTYPE) return nr_any_dtype(parse_dtype(text));
     if (spec.kind == NR_KIND_DEVICE) return nr_any_device(parse_device(text));
     const nr_any number = spec.is_integer() ? integer_from_text(text)
                           : spec.is_real()  ? real_from_text(text)
@@ -396,11 +429,14 @@ class GraphReader {
   TypeTable& table_;
   ondemand::parser parser_;
   TextBuffer window_;
-  Stack<uint64_t> rows_;  // Owned: an object, or a string's word.
+  Stack<uint64_t> rows_;  // An object or a string's word, owned unless it is lent.
+  size_t rows_done_ = 0;
   OwnedValues values_;
   const RowPlan* plan_ = nullptr;
-  std::string last_dtype_text_ = "void";
-  nr_dtype last_dtype_ = {NR_DTYPE_HANDLE, 0, 0};
+  struct KnownDType {
+    uint64_t text;
+    nr_any dtype;
+  } dtypes_[16] = {};
 };
 
 Any read_members(const std::vector<Member>& members, uint32_t flags, bool in_windows) {

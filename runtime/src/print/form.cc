@@ -1,16 +1,10 @@
 #include "print/form.h"
 
 #include "functions/function.h"
-#include "structure/equal.h"
 
 using namespace noderef;
 using namespace noderef::impl;
 using Part = nr_form::Part;
-
-bool noderef::impl::is_at_default(const Field& field, nr_any value) {
-  return value.kind == field.default_value.kind &&
-         values_equal(value, field.default_value, NR_EXACT);
-}
 
 bool nr_form::list_parts(const nr_object* node) {
   const nr_function* hook = type_of(node).hooks[NR_HOOK_PRINT].load(std::memory_order_acquire);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "types/type.h"
+#include "structure/equal.h"
 
 // Holds the parts of every node that is being printed, innermost last.
 struct nr_form {
@@ -37,6 +37,9 @@ struct nr_form {
 
 namespace noderef::impl {
 
-bool is_at_default(const Field& field, nr_any value);
+inline bool is_at_default(const Field& field, nr_any value) {
+  return value.kind == field.default_value.kind &&
+         values_equal(value, field.default_value, NR_EXACT);
+}
 
 }  // namespace noderef::impl

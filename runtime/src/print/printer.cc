@@ -43,7 +43,7 @@ class Printer {
     if (!one_line_) count_edges(root);
     lines_.push({0, 0, kNoName});
     write(root, INT32_MIN, true);
-    while (!frames_.empty() && (one_line_ ? pending_ : out_).size() <= limit_) advance();
+    while (!frames_.empty() && !is_over_limit()) advance();
     if (out_.size() <= limit_) flush(0, "");
     if (out_.size() > limit_) {
       out_.truncate(cut_utf8(out_.view(), limit_).size());
@@ -75,24 +75,27 @@ class Printer {
     size_t first_part;
     uint32_t breaks_before;
     int32_t precedence;
-    bool has_form : 1;
-    bool wrote_slot : 1;
-    bool parenthesized : 1;
-    bool in_place : 1;
-    bool owns_line : 1;
-    bool shared : 1;
-    bool repeatable : 1;
+    bool has_form;
+    bool wrote_field;
+    bool parenthesized;
+    bool in_place;
+    bool owns_line;
+    bool shared;
+    bool repeatable;
   };
 
-  bool list_parts(const nr_object* object) { return !plain_ && form_.list_parts(object); }
+  bool may_have_form(const nr_object* object) const {
+    return type_of(object).hooks[NR_HOOK_PRINT].load(std::memory_order_relaxed) != nullptr &&
+           !plain_;
+  }
 
-  static bool is_shown(const nr_object* object, size_t slot, nr_any value) {
-    return !is_node(object) || !is_at_default(type_of(object).field(slot), value);
+  bool list_parts(const nr_object* object) {
+    return may_have_form(object) && form_.list_parts(object);
   }
 
   void count_edges(nr_any root) {
     Stack<const nr_object*> waiting;
-    const auto count = [&](nr_any value) {
+    const auto count = [&](nr_any value) __attribute__((always_inline)) {
       const nr_object* object = nameable(value);
       if (object == nullptr) return;
       if (is_shared(object)) {
@@ -100,7 +103,8 @@ class Printer {
         if (++shared.edges > 1) return;
         shared.kept = Object(share, object);
       }
-      if (value.kind == NR_OBJECT) waiting.push(object);
+      if (value.kind == NR_OBJECT && (!type_of(object).is_plain_data || may_have_form(object)))
+        waiting.push(object);
     };
     count(root);
     while (!waiting.empty()) {
@@ -112,11 +116,15 @@ class Printer {
           if (part.kind != Part::kName) count(kept.raw());
         }
         form_.drop_parts_from(0);
-      } else if (!is_node(object) || !type_of(object).is_plain_data) {
-        for (size_t slot = 0, slots = slot_count(object); slot < slots; ++slot) {
-          const nr_any value = slot_value(object, slot);
-          if (value.kind >= NR_STRING && is_shown(object, slot, value)) count(value);
+      } else if (is_node(object)) {
+        for (const Field* field : type_of(object).all_fields()) {
+          if (field->stored_as < NR_KIND_STRING) continue;
+          const nr_any value = read_field(object, *field);
+          if (nameable(value) != nullptr && !is_at_default(*field, value)) count(value);
         }
+      } else {
+        for (size_t slot = 0, slots = slot_count(object); slot < slots; ++slot)
+          count(slot_value(object, slot));
       }
     }
   }
@@ -134,7 +142,10 @@ class Printer {
     pending_.truncate(start);
   }
 
-  static std::string numbered(uint64_t number) { return "%" + std::to_string(number); }
+  static std::string numbered(uint64_t number) {
+    char text[24] = "%";
+    return {text, std::to_chars(text + 1, std::end(text), number).ptr};
+  }
 
   std::string unique_name(std::string_view sigil, std::string_view hint) {
     if (hint.empty()) return numbered(next_number_++);
@@ -176,13 +187,58 @@ class Printer {
     if (shared.precedence < least_precedence) pending_.append(')');
   }
 
-  // Writes a value, or starts on it and leaves a frame.
-  void write(nr_any value, int32_t least_precedence, bool in_place) {
+  // False if it left a frame, to go on with later.
+  [[gnu::always_inline]] bool write(nr_any value, int32_t least_precedence, bool in_place) {
     const nr_object* object = nameable(value);
-    if (object == nullptr) return append_literal(pending_, value);
+    if (object == nullptr) {
+      append_literal(pending_, value);
+      return true;
+    }
+    if (is_shared(object) || may_have_form(object) || value.kind != NR_OBJECT) {
+      return write_with_care(value, least_precedence, in_place);
+    }
+    Frame frame{};
+    frame.object = object;
+    frame.start = pending_.size();
+    frame.breaks_before = lines_.top().breaks;
+    frame.in_place = in_place;
+    open_brackets(object);
+    if (!type_of(object).is_plain_data) {
+      frames_.push(frame);
+      return false;
+    }
+    // A node of scalars needs no turn on the stack.
+    for (const Field* field : type_of(object).all_fields()) {
+      const nr_any scalar = read_field(object, *field);
+      if (write_label(frame, *field, scalar)) append_literal(pending_, scalar);
+    }
+    pending_.append(')');
+    close(frame);
+    return true;
+  }
+
+  [[gnu::always_inline]] void open_brackets(const nr_object* object) {
+    if (is_node(object)) pending_.append(type_of(object).key_text);
+    pending_.append(is_node(object) ? '(' : nr_type_index(object) == NR_INDEX_MAP ? '{' : '[');
+  }
+
+  // False if the field is left out.
+  [[gnu::always_inline]] bool write_label(Frame& frame, const Field& field, nr_any value) {
+    if (is_at_default(field, value)) return false;
+    if (std::exchange(frame.wrote_field, true)) pending_.append(", ");
+    pending_.append(field.name_text);
+    pending_.append('=');
+    return true;
+  }
+
+  // For what may be shared, or may have a form.
+  [[gnu::noinline]] bool write_with_care(nr_any value, int32_t least_precedence, bool in_place) {
+    const nr_object* object = value.as.object;
     Shared* counted = is_shared(object) ? shared_.find(object) : nullptr;
-    if (counted != nullptr && !counted->text.empty())
-      return write_stand_in(*counted, least_precedence);
+    if (counted != nullptr && !counted->text.empty()) {
+      write_stand_in(*counted, least_precedence);
+      return true;
+    }
 
     Frame frame{};
     frame.object = object;
@@ -205,34 +261,38 @@ class Printer {
 
     if (value.kind == NR_STRING) {
       append_literal(pending_, value);
-      return close(frame);
+      close(frame);
+      return true;
     }
-    if (!frame.has_form) {
-      if (is_node(object)) pending_.append(type_of(object).key_text);
-      pending_.append(is_node(object) ? '(' : nr_type_index(object) == NR_INDEX_MAP ? '{' : '[');
-    }
+    if (!frame.has_form) open_brackets(object);
     frames_.push(frame);
+    return false;
   }
 
-  // Writes the next piece of the top frame.
-  void advance() {
+  bool is_over_limit() const { return (one_line_ ? pending_ : out_).size() > limit_; }
+
+  // Goes on with the top frame until it ends or a part needs a frame of its own.
+  [[gnu::always_inline]] void advance() {
     Frame& frame = frames_.top();
     if (frame.has_form) return advance_form(frame);
     const nr_object* object = frame.object;
-    const bool is_map = nr_type_index(object) == NR_INDEX_MAP;
-    for (const size_t count = slot_count(object); frame.next < count;) {
-      const size_t slot = frame.next++;
-      const nr_any value = slot_value(object, slot);
-      if (!is_shown(object, slot, value)) continue;
-      if (frame.wrote_slot) pending_.append(is_map && slot % 2 == 1 ? ": " : ", ");
-      frame.wrote_slot = true;
-      if (is_node(object)) {
-        pending_.append(type_of(object).field(slot).name_text);
-        pending_.append('=');
+    if (is_node(object)) {
+      for (const auto fields = type_of(object).all_fields(); frame.next < fields.size();) {
+        const Field& field = *fields[frame.next++];
+        const nr_any value = read_field(object, field);
+        if (write_label(frame, field, value) && !write(value, INT32_MIN, false)) return;
       }
-      return write(value, INT32_MIN, false);
+      pending_.append(')');
+    } else {
+      const bool is_map = nr_type_index(object) == NR_INDEX_MAP;
+      for (const size_t count = slot_count(object); frame.next < count;) {
+        const size_t slot = frame.next++;
+        if (slot != 0) pending_.append(is_map && slot % 2 == 1 ? ':' : ',');
+        if (slot != 0) pending_.append(' ');
+        if (!write(slot_value(object, slot), INT32_MIN, false) || is_over_limit()) return;
+      }
+      pending_.append(is_map ? '}' : ']');
     }
-    pending_.append(is_node(object) ? ')' : is_map ? '}' : ']');
     close(frames_.pop());
   }
 
@@ -247,12 +307,17 @@ class Printer {
       case Part::kText: return pending_.append_escaped(form_.text_of(part), '\0');
       case Part::kName: return write_name(part);
       case Part::kBreak: return break_line(part.number);
-      default: return write(part.value.raw(), part.number, part.kind == Part::kValueInPlace);
+      default: write(part.value.raw(), part.number, part.kind == Part::kValueInPlace);
     }
   }
 
+  [[gnu::always_inline]] void close(const Frame& frame) {
+    if (frame.owns_line || frame.parenthesized || pending_.size() - frame.start > kLongestNested)
+      place(frame);
+  }
+
   // Decides whether the finished text stays where it is.
-  void close(const Frame& frame) {
+  [[gnu::noinline]] void place(const Frame& frame) {
     const Line line = frame.owns_line ? lines_.pop() : lines_.top();
     const bool whole = line.breaks == frame.breaks_before;
     const size_t size = whole ? pending_.size() - frame.start : 0;

@@ -94,6 +94,11 @@ class Comparer {
         (flags_ & NR_SAME_SHARING) == 0) {
       return;
     }
+    if (!Report::kWantsDetail && (flags_ & (NR_EXACT | NR_SAME_SHARING)) == 0 &&
+        !has_variables(left.as.object)) {
+      if (!skim(left.as.object, right.as.object)) mismatch(pair, Mismatch::kValue);
+      return;
+    }
     // Ignored fields come after all the rest, so that they never see a variable first, and exact
     // equality implies the plain one.
     ((field_flags & NR_FIELD_IGNORED) != 0 ? ignored_ : waiting_)
@@ -112,7 +117,7 @@ class Comparer {
       if (!pair_variables(pair)) return;
     } else if ((flags_ & NR_SAME_SHARING) != 0 && is_node(pair.left)) {
       if (!pair_one_to_one(pair, Mismatch::kSharing)) return;
-    } else if ((is_shared(pair.left) || is_shared(pair.right)) && !is_quick(pair.left)) {
+    } else if (is_shared(pair.left) || is_shared(pair.right)) {
       if (!is_new_pair(pair)) return;
     }
     if (is_node(pair.left)) [[likely]] {
@@ -126,11 +131,43 @@ class Comparer {
     }
   }
 
-  // Comparing it again costs less than remembering it.
-  bool is_quick(const nr_object* object) const {
-    if (Report::kWantsDetail || !is_node(object)) return false;
-    const Type& type = type_of(object);
-    return ((flags_ & NR_EXACT) != 0 ? type.children : type.compared.children).empty();
+  // Compares the plain bulk of a subgraph without variables, where order does not matter, and
+  // leaves any other pair in `waiting_`. The last child goes first: children are made before their
+  // parents, so that runs straight down through memory.
+  bool skim(const nr_object* left, const nr_object* right) {
+    constexpr size_t kRoom = 64;
+    struct {
+      const nr_object* left;
+      const nr_object* right;
+    } pairs[kRoom];
+    for (size_t count = 0;; --count, left = pairs[count].left, right = pairs[count].right) {
+      if (left != right) {
+        if (left == nullptr || right == nullptr || nr_type_index(left) != nr_type_index(right))
+          return false;
+        const Type& type = type_of(left);
+        const std::span<const Slot> slots = type.compared.children;
+        const auto* a = cast<nr_array>(left);
+        const auto* b = cast<nr_array>(right);
+        const auto is_unshared = [&] { return !is_shared(left) && !is_shared(right); };
+        if (is_node(left) && (slots.empty() || (is_unshared() && type.any_offsets.empty() &&
+                                                count + slots.size() <= kRoom))) {
+          if (!same_flat_fields(left, right, type.compared)) return false;
+          for (const Slot& slot : slots) {
+            pairs[count++] = {stored_at<const nr_object*>(left, slot.offset),
+                              stored_at<const nr_object*>(right, slot.offset)};
+          }
+        } else if (nr_type_index(left) == NR_INDEX_ARRAY && is_unshared() &&
+                   a->storage == NR_STORE_OBJECTS && b->storage == NR_STORE_OBJECTS &&
+                   a->size == b->size && count + a->size <= kRoom) {
+          for (size_t i = 0, size = a->size; i < size; ++i) {
+            pairs[count++] = {items_as<const nr_object*>(a)[i], items_as<const nr_object*>(b)[i]};
+          }
+        } else {
+          waiting_.push({left, right, {}, false});
+        }
+      }
+      if (count == 0) return true;
+    }
   }
 
   // True at the first sight of the two, if neither has another partner.
@@ -243,13 +280,10 @@ class Comparer {
     const auto* right = cast<nr_array>(pair.right);
     if (left->size != right->size) mismatch(pair, Mismatch::kLength);
     const size_t count = std::min(left->size, right->size);
-    if (left->storage == right->storage && (pair.left->tag & renaming_) == 0 &&
-        (flags_ & NR_SAME_SHARING) == 0 && left->storage != NR_STORE_ANYS &&
-        std::equal(items_as<uint64_t>(left).data(), items_as<uint64_t>(left).data() + count,
-                   items_as<uint64_t>(right).data(),
-                   [](uint64_t a, uint64_t b) { return a == b; })) {
+    const bool has_numbers = left->storage == NR_STORE_INTS || left->storage == NR_STORE_FLOATS;
+    if (has_numbers && left->storage == right->storage &&
+        std::memcmp(left + 1, right + 1, count * sizeof(uint64_t)) == 0)
       return;
-    }
     in_order([&] {
       for (size_t i = 0; i < count && !report_.done(); ++i) {
         compare_slot(pair, i, nr_array_item(left, i), nr_array_item(right, i));

@@ -16,7 +16,7 @@ inline size_t slot_count(const nr_object* object) {
 }
 
 // Borrows the value.
-inline nr_any slot_value(const nr_object* object, size_t slot) {
+[[gnu::always_inline]] inline nr_any slot_value(const nr_object* object, size_t slot) {
   switch (nr_type_index(object)) {
     case NR_INDEX_ARRAY: return nr_array_item(cast<nr_array>(object), slot);
     case NR_INDEX_MAP: return reinterpret_cast<const nr_any*>(cast<nr_map>(object) + 1)[slot];

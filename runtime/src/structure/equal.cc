@@ -30,6 +30,7 @@ bool same_slots(const nr_object* a, const nr_object* b, bool (*same)(nr_any, nr_
 bool objects_equal(const nr_object* a, const nr_object* b, uint32_t flags) {
   if (a == b) return true;
   if (nr_type_index(a) != nr_type_index(b)) return false;
+  if (nr_type_index(a) == NR_INDEX_ARRAY && slot_count(a) != slot_count(b)) return false;
   // Cached hashes are those of roots whose free variables compare by identity.
   if ((flags & (NR_MAP_FREE_VARS | NR_FREE_VARS_BY_NAME)) == 0) {
     const uint64_t left = cached_hash(a);

@@ -235,10 +235,18 @@ void* nr_node_allocate(const nr_type* type) {
 
 nr_error* nr_node_seal(const nr_type* given, void* memory, nr_object** out) {
   const auto* type = static_cast<const Type*>(given);
-  // A leaf with nothing to check needs only its header, and no frame for exceptions.
-  if (type != nullptr && memory != nullptr && out != nullptr && type->sealed_fields.empty() &&
-      type->is_constructible && !type->needs_finishing.load(std::memory_order_relaxed)) {
-    *out = new (memory) nr_object{1, type->initial_tag, 0};
+  // Most nodes hold only children of the right types, and need no frame for exceptions.
+  if (type != nullptr && memory != nullptr && out != nullptr && type->is_constructible &&
+      !type->needs_finishing.load(std::memory_order_relaxed)) {
+    uint32_t tags = 0;
+    for (const Field* field : type->sealed_fields) {
+      if (field->stored_as != NR_KIND_OBJECT) return seal_written(type, memory, out);
+      const nr_any child = nr_any_object(stored_at<const void*>(memory, field->offset));
+      tags |= flags_of(child);
+      if (!is_admitted_at_once(*field, child) || (tags & NR_IS_VIEW) != 0)
+        return seal_written(type, memory, out);
+    }
+    *out = new (memory) nr_object{1, type->initial_tag | (tags & kInheritedFlags), 0};
     return nullptr;
   }
   return seal_written(type, memory, out);

@@ -31,7 +31,7 @@ struct ScalarWord {
   uint64_t mask;
 };
 
-// A field that is stored as a string, an object or an any.
+// A field that is stored as an object or an any.
 struct Slot {
   uint32_t offset;
   uint16_t index;
@@ -46,8 +46,9 @@ struct Slot {
   }
 
   nr_any value(const nr_object* node) const {
-    if (stored_as == NR_KIND_OBJECT) return nr_any_object(stored_at<const void*>(node, offset));
-    if (stored_as == NR_KIND_STRING) return nr_any_string(stored_at<nr_string>(node, offset));
+    if (stored_as == NR_KIND_OBJECT) [[likely]] {
+      return nr_any_object(stored_at<const void*>(node, offset));
+    }
     return stored_at<nr_any>(node, offset);
   }
 };

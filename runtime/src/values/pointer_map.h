@@ -46,7 +46,7 @@ class PointerMap {
     while (true) {
       Slot& slot = slots_[index & (capacity_ - 1)];
       if (slot.key == key || slot.key == nullptr) return slot;
-      ++index;
+      index += 9;  // Out of this group of neighbours, and odd, so that every slot is reached.
     }
   }
 

@@ -30,13 +30,29 @@ class TextBuffer {
   void commit(char* end) { end_ = end; }
 
   void append(char c) {
-    *reserve(1) = c;
-    ++end_;
+    char* to = reserve(1);
+    *to = c;
+    end_ = to + 1;
   }
-  void append(std::string_view text) {
-    if (text.empty()) return;
-    std::memcpy(reserve(text.size()), text.data(), text.size());
-    end_ += text.size();
+  [[gnu::always_inline]] void append(std::string_view text) {
+    const size_t size = text.size();
+    const char* from = text.data();
+    char* to = reserve(size);
+    end_ = to + size;
+    // Most pieces are a few bytes, for which two overlapping moves beat a call.
+    if (size > 16) {
+      std::memcpy(to, from, size);
+    } else if (size >= 8) {
+      std::memcpy(to, from, 8);
+      std::memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+      std::memcpy(to, from, 4);
+      std::memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size != 0) {
+      to[0] = from[0];
+      to[size / 2] = from[size / 2];
+      to[size - 1] = from[size - 1];
+    }
   }
   void prepend(std::string_view text);
 
