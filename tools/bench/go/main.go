@@ -19,7 +19,7 @@ import (
 	"noderef/ir"
 )
 
-const rounds = 15
+const rounds = 41
 
 func must[T any](value T, err error) T {
 	if err != nil {
