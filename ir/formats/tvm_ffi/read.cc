@@ -13,9 +13,14 @@
 namespace noderef::ir::tvm_ffi {
 namespace {
 
+std::string described(const Token& token) {
+  if (token.is_string) return "the string " + shown(token.text);
+  const std::string text = shown(token.text);
+  return text.substr(1, text.size() - (text.ends_with('"') ? 2 : 1));
+}
+
 [[noreturn]] void unexpected(const char* wanted, const Token& token) {
-  throw Error(NR_ERROR_TYPE, fmt::format("expected {}, got {}{}", wanted,
-                                         token.is_string ? "the string " : "", shown(token.text)));
+  throw Error(NR_ERROR_TYPE, fmt::format("expected {}, got {}", wanted, described(token)));
 }
 
 template <class Number>
@@ -27,7 +32,7 @@ Number number_of(const Token& token, const char* wanted) {
     unexpected(wanted, token);
   if (error != std::errc())
     throw Error(NR_ERROR_OVERFLOW,
-                fmt::format("{} is out of range for {}", shown(token.text), wanted));
+                fmt::format("{} is out of range for {}", described(token), wanted));
   return number;
 }
 

@@ -28,10 +28,13 @@ struct TrackedPosition {
   const char** reached;
 };
 
-// Receives the parser's events. It builds a tree only if it is to keep one.
+enum class Task { kBuildTree, kCheckSyntax, kCheckKeys };
+
+// Receives the parser's events.
 class Handler {
  public:
-  Handler(std::string_view text, bool keeps) : text_(text), reached_(text.data()), keeps_(keeps) {}
+  Handler(std::string_view text, Task task)
+      : text_(text), reached_(text.data()), task_(task), keeps_(task == Task::kBuildTree) {}
 
   Json parse() {
     Json::sax_parse(TrackedPosition{text_.data(), &reached_},
@@ -70,11 +73,14 @@ class Handler {
   bool end_array() { return close(std::move(open_.back().items)); }
 
   bool parse_error(size_t, const std::string& token, const Json::exception& error) {
+    if (task_ == Task::kCheckKeys) return false;
     const std::string_view message = error.what();
     const std::string_view before = text_.substr(0, position() - 1);
     const size_t previous = before.find_last_not_of(" \t\r\n");
     const char last = text_[position() - 1];
-    if (message.find("unexpected end of input") != std::string_view::npos ||
+    const bool ends_in_token =
+        position() == text_.size() && !open_.empty() && last != ']' && last != '}';
+    if (ends_in_token || message.find("unexpected end of input") != std::string_view::npos ||
         (message.find("missing closing quote") != std::string_view::npos)) {
       fail_here("the text ends too early: is the file truncated?");
     }
@@ -142,6 +148,7 @@ class Handler {
 
   std::string_view text_;
   const char* reached_;
+  Task task_;
   bool keeps_;
   std::deque<Open> open_;
   Json result_;
@@ -149,9 +156,11 @@ class Handler {
 
 }  // namespace
 
-Json parse_document(std::string_view text) { return Handler(text, true).parse(); }
+Json parse_document(std::string_view text) { return Handler(text, Task::kBuildTree).parse(); }
 
-void check_json(std::string_view text) { Handler(text, false).parse(); }
+void check_json(std::string_view text) { Handler(text, Task::kCheckSyntax).parse(); }
+
+void check_distinct_keys(std::string_view text) { Handler(text, Task::kCheckKeys).parse(); }
 
 Json object_of(std::vector<std::pair<std::string, Json>> members) {
   Json object = Json::object();

@@ -76,7 +76,13 @@ Any read_value(std::string_view text, uint32_t flags) {
   for (const nr_format_desc* format : all_plugin_formats()) {
     if (!std::all_of(format->keys, format->keys + format->key_count, has)) continue;
     Any value;
-    check(format->read(text.data(), text.size(), flags, value.out()));
+    try {
+      check(format->read(text.data(), text.size(), flags, value.out()));
+    } catch (const Error& error) {
+      // Fast parsers notice a duplicate key late, when its line is no longer known.
+      if (error.kind() != NR_ERROR_MEMORY) check_distinct_keys(text);
+      throw;
+    }
     return value;
   }
   fail_unrecognised(text, members);

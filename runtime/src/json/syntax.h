@@ -27,6 +27,9 @@ const Member* find_member(const std::vector<Member>& members, std::string_view k
 // Fails with the cause and the line unless the text is standard JSON with no duplicate key.
 void check_json(std::string_view text);
 
+// The same for duplicate keys alone, as far as the text is standard JSON.
+void check_distinct_keys(std::string_view text);
+
 // Fails, naming the line and column of a byte of the text.
 [[noreturn]] void fail_at_offset(std::string_view text, size_t offset, std::string_view cause);
 
