@@ -1,6 +1,7 @@
 //! Arrays.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::slice;
 
@@ -123,17 +124,26 @@ unsafe fn item<'a>(array: *const nr_array, index: usize) -> Lent<'a> {
     }
 }
 
-/// An array of the items, as they are.
+/// The array takes the references, so the caller must forget the items.
 #[inline]
+unsafe fn take(first: *const Any, count: usize) -> Any {
+    let make = |out| unsafe { nr_array_make(NR_STORE_ANYS, first.cast(), count, NR_MOVE, out) };
+    surely(unsafe { Array::<Any>::output(make) }).into_any()
+}
+
+/// An array of the items, as they are.
 pub fn boxed(items: impl IntoIterator<Item: IntoAny>) -> Any {
     let mut items: SmallVec<[Any; 8]> = items.into_iter().map(Any::new).collect();
-    let (first, count) = (items.as_ptr(), items.len());
+    let count = items.len();
     unsafe {
-        // The references move to the array.
         items.set_len(0);
-        let make = |out| nr_array_make(NR_STORE_ANYS, first.cast(), count, NR_MOVE, out);
-        surely(Array::<Any>::output(make)).into_any()
+        take(items.as_ptr(), count)
     }
+}
+
+#[inline]
+pub(crate) fn boxed_array<const N: usize>(items: [Any; N]) -> Any {
+    unsafe { take(ManuallyDrop::new(items).as_ptr(), N) }
 }
 
 impl<T: Item> Array<T> {
@@ -178,7 +188,7 @@ impl<T: Value> FromIterator<T> for Array<T> {
 impl<T: IntoAny, const N: usize> IntoAny for [T; N] {
     #[inline]
     fn into_any(self) -> Any {
-        boxed(self)
+        boxed_array(self.map(Any::new))
     }
 }
 

@@ -76,7 +76,7 @@ pub unsafe fn write_field<F: Field>(field: *mut F, value: nr_any) {
 /// The values given so far for the `N` fields of a `T`.
 pub struct Draft<T, const N: usize> {
     values: [Any; N],
-    /// Whether no value needs converting. It is a constant once the builder's calls are inlined.
+    /// Whether no value needs converting. Mostly a constant, once the builder is inlined.
     exact: bool,
     original: Option<Ref<T>>,
 }
@@ -96,8 +96,7 @@ impl<T: NodeType, const N: usize> Draft<T, N> {
     /// `F` must be the type of that field.
     #[inline(always)]
     pub unsafe fn set<F, V: Fits<F>>(&mut self, index: usize, value: V) {
-        self.exact &= V::EXACT;
-        self.values[index] = value.into_any();
+        self.values[index] = value.fit(&mut self.exact);
     }
 
     #[inline(always)]

@@ -33,9 +33,10 @@ impl<K: Value, V: Value> Map<K, V> {
     }
 
     /// A copy of the key's value.
-    pub fn get<Key: Fits<K>>(&self, key: Key) -> Option<V> {
-        let mut key = key.into_any();
-        if !Key::EXACT {
+    pub fn get(&self, key: impl Fits<K>) -> Option<V> {
+        let mut exact = true;
+        let mut key = key.fit(&mut exact);
+        if !exact {
             key = key.to::<K>().ok()?.into_any();
         }
         let entry = surely(unsafe { output(|out| nr_map_find(self.raw(), key.raw(), out)) });

@@ -100,6 +100,8 @@ pub struct Schema {
     pub upgrade: Lazy<Function>,
     /// Set once this struct, and every struct that can be reached from it, is known to match.
     pub checked: AtomicPtr<nr_type>,
+    /// The spec that names this type, once a coercion has needed it.
+    pub spec: AtomicPtr<nr_spec>,
 }
 
 thread_local! {
@@ -153,6 +155,7 @@ impl Schema {
             print: None,
             upgrade: None,
             checked: AtomicPtr::new(ptr::null_mut()),
+            spec: AtomicPtr::new(ptr::null_mut()),
         }
     }
 
@@ -168,6 +171,18 @@ impl Schema {
             Some(checked) => Ok(checked),
             None => self.resolve_reachable(),
         }
+    }
+
+    /// Turns a plain value into a node of this type.
+    #[inline]
+    pub(crate) fn coerce(&'static self, value: &Any) -> Result<Any> {
+        let mut spec = self.spec.load(Acquire).cast_const();
+        if spec.is_null() {
+            let key = self.resolve()?.raw().key;
+            spec = unsafe { output(|out| nr_spec_parse(key, out)) }?;
+            self.spec.store(spec.cast_mut(), Release);
+        }
+        unsafe { output(|out| nr_convert(spec, value.raw(), out)).map(|raw| Any::adopt(raw)) }
     }
 
     /// Reading a field gives a typed view with no further check, so all the types that can be
