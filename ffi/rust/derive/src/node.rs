@@ -22,7 +22,9 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let names: Vec<_> = model.fields.iter().map(|field| field.name).collect();
     let plain_names = names.iter().map(|name| plain(name));
     let required = model.fields.iter().map(Field::is_required);
-    let indices = 0..names.len();
+    let index =
+        |own: usize| quote!(const { <Self as ::noderef::NodeType>::NAMES.inherited() + #own });
+    let indices: Vec<_> = (0..names.len()).map(index).collect();
     let coercible = (options.has("coerce") || options.has("coercible"))
         .then(|| quote!(impl ::noderef::Coercible for #name {}));
     let assertions = layout_assertions(&model);
@@ -43,11 +45,21 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
             }
 
             #[inline(always)]
+            unsafe fn fill_defaults(
+                values: &mut [::noderef::sys::nr_any],
+                fields: *const &::noderef::FieldInfo,
+            ) -> bool {
+                unsafe {
+                    <#parent as ::noderef::NodeType>::fill_defaults(values, fields)
+                        #(&& ::noderef::__private::fill_default(values, fields, #indices))*
+                }
+            }
+
+            #[inline(always)]
             unsafe fn write_fields(node: *mut Self, values: &[::noderef::sys::nr_any]) {
-                let _first = const { <Self as ::noderef::NodeType>::NAMES.inherited() };
                 unsafe {
                     ::noderef::NodeType::write_fields(&raw mut (*node).#parent_name, values);
-                    #(::noderef::__private::write_field(&raw mut (*node).#names, values[_first + #indices]);)*
+                    #(::noderef::__private::write_field(&raw mut (*node).#names, values[#indices]);)*
                 }
             }
         }

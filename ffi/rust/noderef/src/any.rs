@@ -45,12 +45,6 @@ impl Any {
         r#as: 0,
     });
 
-    /// Stands for a field that is left out. Users never see it.
-    pub(crate) const ABSENT: Any = Any(nr_any {
-        kind: NR_ABSENT,
-        r#as: 0,
-    });
-
     /// Boxes a value.
     #[inline]
     pub fn new(value: impl IntoAny) -> Self {

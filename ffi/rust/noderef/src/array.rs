@@ -126,8 +126,8 @@ unsafe fn item<'a>(array: *const nr_array, index: usize) -> Lent<'a> {
 
 /// The array takes the references, so the caller must forget the items.
 #[inline]
-unsafe fn take(first: *const Any, count: usize) -> Any {
-    let make = |out| unsafe { nr_array_make(NR_STORE_ANYS, first.cast(), count, NR_MOVE, out) };
+unsafe fn take<Raw>(layout: nr_storage, first: *const Raw, count: usize) -> Any {
+    let make = |out| unsafe { nr_array_make(layout, first.cast(), count, NR_MOVE, out) };
     surely(unsafe { Array::<Any>::output(make) }).into_any()
 }
 
@@ -137,13 +137,29 @@ pub fn boxed(items: impl IntoIterator<Item: IntoAny>) -> Any {
     let count = items.len();
     unsafe {
         items.set_len(0);
-        take(items.as_ptr(), count)
+        take(NR_STORE_ANYS, items.as_ptr(), count)
     }
 }
 
-#[inline]
-pub(crate) fn boxed_array<const N: usize>(items: [Any; N]) -> Any {
-    unsafe { take(ManuallyDrop::new(items).as_ptr(), N) }
+#[inline(always)]
+pub(crate) fn boxed_array<T, const N: usize>(items: [T; N], mut make: impl FnMut(T) -> Any) -> Any {
+    let mut boxed = [Any::NONE; N];
+    for (slot, item) in boxed.iter_mut().zip(items) {
+        *slot = make(item);
+    }
+    // The runtime copies unboxed items faster, and the compiler mostly knows their kind.
+    let boxed = ManuallyDrop::new(boxed);
+    let words: [u64; N] = std::array::from_fn(|index| boxed[index].raw().r#as);
+    let all_are = |kind| boxed.iter().all(|item| item.raw().kind == kind);
+    unsafe {
+        if all_are(NR_INT) {
+            take(NR_STORE_INTS, words.as_ptr(), N)
+        } else if all_are(NR_OBJECT) {
+            take(NR_STORE_OBJECTS, words.as_ptr(), N)
+        } else {
+            take(NR_STORE_ANYS, boxed.as_ptr(), N)
+        }
+    }
 }
 
 impl<T: Item> Array<T> {
@@ -188,7 +204,7 @@ impl<T: Value> FromIterator<T> for Array<T> {
 impl<T: IntoAny, const N: usize> IntoAny for [T; N] {
     #[inline]
     fn into_any(self) -> Any {
-        boxed_array(self.map(Any::new))
+        boxed_array(self, Any::new)
     }
 }
 

@@ -1,11 +1,14 @@
 //! What every typed builder holds and does.
 
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
+use std::ptr;
+
+use smallvec::SmallVec;
 
 use crate::error::output;
 use crate::sys::*;
-use crate::{Any, Error, ErrorKind, Field, Fits, NodeType, Object, Ref, Result, Type};
+use crate::{Any, Error, ErrorKind, Field, FieldInfo, Fits, NodeType, Object, Ref, Result, Type};
 
 /// A type's fields as the compiler knows them: each one's Rust name, and whether it is required.
 pub struct Names {
@@ -73,9 +76,32 @@ pub unsafe fn write_field<F: Field>(field: *mut F, value: nr_any) {
     unsafe { field.write(F::from_held(Any::adopt(value))) }
 }
 
+/// Owned values. Nothing takes their address or indexes them at run time, so that an inlined
+/// builder keeps them in registers and does not copy them from one call to the next.
+struct Values<const N: usize>([nr_any; N]);
+
+impl<const N: usize> Values<N> {
+    #[inline(always)]
+    fn into_raw(self) -> [nr_any; N] {
+        ManuallyDrop::new(self).0
+    }
+}
+
+impl<const N: usize> Drop for Values<N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn release(values: &mut [nr_any]) {
+            unsafe { ptr::drop_in_place(ptr::from_mut(values) as *mut [Any]) }
+        }
+        release(&mut { self.0 });
+    }
+}
+
 /// The values given so far for the `N` fields of a `T`.
 pub struct Draft<T, const N: usize> {
-    values: [Any; N],
+    values: Values<N>,
     /// Whether no value needs converting. Mostly a constant, once the builder is inlined.
     exact: bool,
     original: Option<Ref<T>>,
@@ -85,8 +111,12 @@ impl<T: NodeType, const N: usize> Draft<T, N> {
     #[inline(always)]
     pub fn new(original: Option<&T>) -> Self {
         const { assert!(N == T::NAMES.count()) };
+        let absent = nr_any {
+            kind: NR_ABSENT,
+            r#as: 0,
+        };
         Self {
-            values: [Any::ABSENT; N],
+            values: Values([absent; N]),
             exact: true,
             original: original.map(Ref::from),
         }
@@ -96,65 +126,68 @@ impl<T: NodeType, const N: usize> Draft<T, N> {
     /// `F` must be the type of that field.
     #[inline(always)]
     pub unsafe fn set<F, V: Fits<F>>(&mut self, index: usize, value: V) {
-        self.values[index] = value.fit(&mut self.exact);
+        let mut exact = true;
+        let value = value.fit(&mut exact).into_raw();
+        self.exact &= exact;
+        drop(unsafe { Any::adopt(mem::replace(&mut self.values.0[index], value)) });
     }
 
     #[inline(always)]
     pub fn build(self) -> Result<Ref<T>> {
         let Self {
             mut values,
-            mut exact,
+            exact,
             original,
         } = self;
         let node_type = T::register()?;
-        if let Some(original) = original {
-            return unsafe { edit(Object::of(&*original), &{ values }).map(|raw| Ref::adopt(raw)) };
-        }
-        for (index, value) in values.iter_mut().enumerate() {
-            if exact && value.raw().kind == NR_ABSENT {
-                match node_type.fields()[index].default_value() {
-                    Some(default) => *value = default.clone(),
-                    None => exact = false,
-                }
-            }
-        }
-        let node = if exact {
+        let node = if let Some(original) = original {
+            edit(Object::of(&*original), &mut { values.0 })
+        } else if exact && unsafe { T::fill_defaults(&mut values.0, node_type.fields().as_ptr()) } {
             seal::<T, N>(node_type, values)
         } else {
-            convert(node_type, values)
+            convert(node_type, values.into_raw())
         };
         node.map(|raw| unsafe { Ref::adopt(raw) })
     }
 }
 
+/// Returns false if the value is left out and the library has no default for it.
+///
+/// # Safety
+/// `fields` must have an item at that index.
 #[inline(always)]
-fn seal<T: NodeType, const N: usize>(node_type: Type, values: [Any; N]) -> Result<*mut nr_object> {
+pub unsafe fn fill_default(values: &mut [nr_any], fields: *const &FieldInfo, index: usize) -> bool {
+    if values[index].kind == NR_ABSENT {
+        // Defaults are immortal.
+        values[index] = unsafe { *fields.add(index) }.0.default_value;
+    }
+    values[index].kind != NR_ABSENT
+}
+
+#[inline(always)]
+fn seal<T: NodeType, const N: usize>(node_type: Type, values: Values<N>) -> Result<*mut nr_object> {
     let memory = unsafe { nr_node_allocate(node_type.raw()) };
     if memory.is_null() {
         return Err(Error::new(ErrorKind::Memory, "out of memory"));
     }
-    let values = ManuallyDrop::new(values);
     unsafe {
-        T::write_fields(memory.cast(), &*values.as_ptr().cast::<[nr_any; N]>());
+        T::write_fields(memory.cast(), &values.into_raw());
         output(|out| nr_node_seal(node_type.raw(), memory, out))
     }
 }
 
-#[inline]
-fn convert<const N: usize>(node_type: Type, values: [Any; N]) -> Result<*mut nr_object> {
-    let values = ManuallyDrop::new(values);
-    unsafe {
-        output(|out| nr_make_positional(node_type.raw(), values.as_ptr().cast(), N, NR_MOVE, out))
-    }
+#[inline(always)]
+fn convert<const N: usize>(node_type: Type, values: [nr_any; N]) -> Result<*mut nr_object> {
+    unsafe { output(|out| nr_make_positional(node_type.raw(), values.as_ptr(), N, NR_MOVE, out)) }
 }
 
 /// The node may be of a subtype, which the copy keeps.
-fn edit(node: &Object, values: &[Any]) -> Result<*mut nr_object> {
+fn edit(node: &Object, values: &mut [nr_any]) -> Result<*mut nr_object> {
     let fields = node.type_of().fields().iter().zip(values);
-    let changes: smallvec::SmallVec<[nr_keyword; 8]> = fields
-        .map(|(field, value)| nr_keyword {
+    let changes: SmallVec<[nr_keyword; 8]> = fields
+        .map(|(field, &mut value)| nr_keyword {
             name: field.0.name,
-            value: value.raw(),
+            value,
         })
         .filter(|change| change.value.kind != NR_ABSENT)
         .collect();

@@ -42,14 +42,15 @@ fn converted_later(value: impl IntoAny, exact: &mut bool) -> Any {
 #[inline]
 fn coerced<T: NodeType>(value: impl IntoAny, exact: &mut bool) -> Any {
     let value = value.into_any();
-    T::schema()
-        .coerce(&value)
-        .unwrap_or_else(|_| converted_later(value, exact))
+    match T::schema().coerce(&value) {
+        Ok(node) => node.into_any(),
+        Err(_) => converted_later(value, exact),
+    }
 }
 
 #[inline]
 fn each_of_array<T, const N: usize>(items: [impl Fits<T>; N], exact: &mut bool) -> Any {
-    boxed_array(items.map(|item| item.fit(exact)))
+    boxed_array(items, |item| item.fit(exact))
 }
 
 fn each<T>(items: impl IntoIterator<Item: Fits<T>>, exact: &mut bool) -> Any {

@@ -3,11 +3,11 @@
 use std::ptr;
 
 use crate::error::{check, output};
-use crate::marshal::{CText, items, text, with_keywords};
+use crate::marshal::{CText, items, text};
 use crate::plugin::start;
 use crate::sys::*;
 use crate::wrapper::object_wrapper;
-use crate::{Any, Array, Callable, FieldInfo, IntoAny, Object, Ref, Result, Str};
+use crate::{Any, Array, Callable, FieldInfo, IntoAny, Keywords, Object, Ref, Result, Str};
 
 /// A function of any language.
 #[repr(transparent)]
@@ -54,9 +54,10 @@ impl Function {
     }
 
     /// Calls it with arguments and [`fields!`](crate::fields) as keywords.
-    pub fn call_with(&self, args: impl Arguments, keywords: &[(&str, Any)]) -> Result<Any> {
+    pub fn call_with(&self, args: impl Arguments, keywords: impl Keywords) -> Result<Any> {
         args.with_slice(|args| {
-            with_keywords(keywords, |keywords, count| unsafe {
+            keywords.with_list(|list| unsafe {
+                let (keywords, count) = list.parts();
                 let mut result = Any::NONE.into_raw();
                 check(nr_call_with(
                     self.raw(),

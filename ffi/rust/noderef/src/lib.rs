@@ -45,6 +45,7 @@ mod function;
 mod handle;
 #[cfg(feature = "ir")]
 pub mod ir;
+mod keywords;
 mod map;
 mod marshal;
 mod native;
@@ -76,6 +77,7 @@ pub use file::*;
 pub use fits::{Coercible, Fits};
 pub use function::{Arguments, Function, function, function_names, register};
 pub use handle::Handle;
+pub use keywords::{Keyword, Keywords};
 pub use map::Map;
 pub use native::{Callback, c_function, c_function_at};
 pub use node::{make, replace};
@@ -95,8 +97,9 @@ pub use value::{Field, IntoAny, Value};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::array::boxed as list;
-    pub use crate::draft::{Draft, Names, field_type, write_field};
+    pub use crate::draft::{Draft, Names, field_type, fill_default, write_field};
     pub use crate::fits::fit;
+    pub use crate::keywords::c_name;
     pub use crate::plugin::{Plugin, initialize_plugin};
     pub use crate::scalar::{enum_member, enum_name, enum_spec};
     pub use crate::schema::{FieldSchema, Schema, hooks};

@@ -1,4 +1,4 @@
-//! Text, keywords and boxes on their way to and from C.
+//! Text and boxes on their way to and from C.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::os::unix::ffi::OsStrExt;
@@ -7,15 +7,14 @@ use std::path::Path;
 
 use smallvec::SmallVec;
 
-use crate::sys::nr_keyword;
-use crate::{Any, Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Names, each ending in a NUL. Short ones stay on the stack.
 #[derive(Default)]
 pub(crate) struct CText(SmallVec<[u8; 128]>);
 
 impl CText {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(text: impl AsRef<[u8]>) -> Result<Self> {
         let mut result = Self::default();
         result.push(text.as_ref())?;
@@ -26,8 +25,8 @@ impl CText {
         Self::new(path.as_os_str().as_bytes())
     }
 
-    #[inline]
-    fn push(&mut self, text: &[u8]) -> Result<()> {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, text: &[u8]) -> Result<()> {
         if text.contains(&0) {
             return Err(holds_nul(text));
         }
@@ -67,27 +66,6 @@ impl Texts {
     pub(crate) fn add_optional(&mut self, text: Option<&str>) -> Result<*const c_char> {
         text.map_or(Ok(std::ptr::null()), |text| self.add(text))
     }
-}
-
-#[inline]
-pub(crate) fn with_keywords<T>(
-    fields: &[(&str, Any)],
-    body: impl FnOnce(*const nr_keyword, usize) -> Result<T>,
-) -> Result<T> {
-    let mut names = CText::default();
-    for (name, _) in fields {
-        names.push(name.as_bytes())?;
-    }
-    let mut keywords = SmallVec::<[nr_keyword; 16]>::new();
-    let mut next = names.as_ptr();
-    for (name, value) in fields {
-        keywords.push(nr_keyword {
-            name: next,
-            value: value.raw(),
-        });
-        next = next.wrapping_add(name.len() + 1);
-    }
-    body(keywords.as_ptr(), keywords.len())
 }
 
 /// Text for people to read, in which a NUL is no error.

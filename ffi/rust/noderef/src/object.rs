@@ -6,7 +6,7 @@ use crate::__private::{Names, Schema};
 use crate::error::{output, surely};
 use crate::marshal::CText;
 use crate::sys::*;
-use crate::{Any, Error, ErrorKind, Result, Type};
+use crate::{Any, Error, ErrorKind, FieldInfo, Result, Type};
 
 /// A struct with the layout of a registered type. `#[derive(Node)]` implements it.
 ///
@@ -24,6 +24,10 @@ pub unsafe trait NodeType: Sized + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn schema() -> &'static Schema;
+
+    /// Calls `fill_default` for each field, with no loop for the compiler to give up on.
+    #[doc(hidden)]
+    unsafe fn fill_defaults(values: &mut [nr_any], fields: *const &FieldInfo) -> bool;
 
     /// Moves one value, of exactly its type, into each field.
     #[doc(hidden)]
@@ -190,6 +194,11 @@ macro_rules! root_type {
             fn schema() -> &'static Schema {
                 static SCHEMA: Schema = Schema::new($name::KEY);
                 &SCHEMA
+            }
+
+            #[inline]
+            unsafe fn fill_defaults(_: &mut [nr_any], _: *const &FieldInfo) -> bool {
+                true
             }
 
             #[inline]

@@ -11,7 +11,7 @@ use crate::marshal::Texts;
 use crate::plugin::start;
 use crate::sys::*;
 use crate::value::Spec;
-use crate::{Any, Error, ErrorKind, Function, Result, Type};
+use crate::{Any, Error, ErrorKind, Function, Object, Ref, Result, Type};
 
 type Lazy<T> = Option<fn() -> Result<T>>;
 
@@ -175,14 +175,15 @@ impl Schema {
 
     /// Turns a plain value into a node of this type.
     #[inline]
-    pub(crate) fn coerce(&'static self, value: &Any) -> Result<Any> {
+    pub(crate) fn coerce(&'static self, value: &Any) -> Result<Ref<Object>> {
         let mut spec = self.spec.load(Acquire).cast_const();
         if spec.is_null() {
             let key = self.resolve()?.raw().key;
             spec = unsafe { output(|out| nr_spec_parse(key, out)) }?;
             self.spec.store(spec.cast_mut(), Release);
         }
-        unsafe { output(|out| nr_convert(spec, value.raw(), out)).map(|raw| Any::adopt(raw)) }
+        let node = unsafe { output(|out| nr_convert(spec, value.raw(), out)) }?;
+        Ok(unsafe { Ref::adopt(node.r#as as *const nr_object) })
     }
 
     /// Reading a field gives a typed view with no further check, so all the types that can be

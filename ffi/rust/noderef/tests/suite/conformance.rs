@@ -111,10 +111,10 @@ impl Machine {
                     items.chunks(2).map(|pair| (&pair[0], &pair[1])),
                 )?)
             }
-            "make" => Any::new(noderef::make(words[0], &self.fields(&words[1..]))?),
+            "make" => Any::new(noderef::make(words[0], &self.fields(&words[1..])[..])?),
             "replace" => {
                 let fields = self.fields(words);
-                Any::new(noderef::replace(&*self.pop_node()?, &fields)?)
+                Any::new(noderef::replace(&*self.pop_node()?, &fields[..])?)
             }
             "get" => self.pop_node()?.get(rest)?,
             "reload" => noderef::loads(noderef::dumps(self.pop())?)?,

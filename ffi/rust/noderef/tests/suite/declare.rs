@@ -231,9 +231,9 @@ fn every_kind_of_field_lies_where_the_runtime_reads_it() -> Result<()> {
         pointer = Pointer::default(), bytes = Bytes::new([0, 255]), tensor = &view, text = (),
         padding = "FULL", flags = [Some(true), None],
     ];
-    for (name, value) in expected {
-        assert_eq!(&every.get(name)?, value, "{name}");
-    }
+    assert_eq!(noderef::make("declare.Every", expected)?, every);
+    assert_eq!(every.get("self")?, Any::new(2));
+    assert!(noderef::replace(&every, fields![r#type = -1])?.same_as(&every));
     assert_eq!((every.id, every.padding.get()), (9, Some(Padding::Full)));
     assert_eq!(every.flags.values().collect::<Vec<_>>(), [Some(true), None]);
     assert_ne!(
@@ -281,7 +281,7 @@ fn a_default_that_needs_its_own_type_is_an_error() {
 }
 
 /// A file as an older version of a type wrote it.
-fn old_file(key: &str, fields: &str, values: &[(&str, Any)]) -> Result<String> {
+fn old_file(key: &str, fields: &str, values: impl noderef::Keywords) -> Result<String> {
     let scratch = format!("scratch.{key}");
     let schema =
         format!(r#"{{"noderef_schema":1,"types":[{{"key":"{scratch}","fields":{fields}}}]}}"#);
