@@ -1,5 +1,6 @@
 """Files that other systems wrote."""
 
+import json
 import os
 from pathlib import Path
 
@@ -57,6 +58,21 @@ def test_a_resnet_is_about_a_line_and_a_box_for_each_call(cli, corpus):
     assert cli("find", source, "op=nn.conv2d", "--count") == "21\n"
     assert calls <= cli("dot", source).count("fillcolor") < 2 * calls
     assert len(cli("show", source).splitlines()) < 4 * calls
+
+
+def test_paddle_ops_by_name_and_attribute(cli, corpus):
+    source = corpus / "paddle/ppocr_cls.json"
+    ops = json.loads(source.read_text())["program"]["regions"][0]["blocks"][0]["ops"]
+    strides = [
+        [item["D"] for item in attribute["AT"]["D"]]
+        for op in ops
+        if op["#"] == "1.conv2d"
+        for attribute in op["A"]
+        if attribute["N"] == "strides"
+    ]
+    assert cli.json("stats", source, "--by", "name")["values"]["pd_op.conv2d"] == len(strides)
+    found = cli.json("find", source, "name=pd_op.conv2d", "attributes.strides=1,1")
+    assert found["count"] == strides.count([1, 1]) > 0
 
 
 def test_attrs_have_their_defaults(cli, corpus):

@@ -54,9 +54,19 @@ def test_find(cli, sample):
     assert (limited["count"], len(limited["matches"]), limited["truncated"]) == (7, 2, True)
 
 
+def test_find_looks_into_maps_and_lists(cli):
+    extra = {"sizes": [2, 3], "inner": {"mode": "a, b"}}
+    file = cli.graph("a.json", {"$type": "demo.Options", "extra": extra})
+    for condition in ["extra.sizes=2,3", 'extra["sizes"][-1]=3', "extra.inner.mode=a, b"]:
+        assert paths(cli, file, condition) == ["."]
+    for condition in ["extra.sizes=2", "extra.other=1", "extra.inner.mode=a,b"]:
+        assert paths(cli, file, condition, status=1) == []
+
+
 def test_find_explains_typos(cli, sample):
     assert "Did you mean 'demo.Num'?" in cli.error("find", sample, "--type", "demo.Nmu")
     assert "Did you mean 'name'?" in cli.error("find", sample, "b.nmae=y")
+    assert "'two'" in cli.error("find", sample, "--type", "Num", "value=two")
     assert "--type" in cli.error("find", sample, "demo.Num")
 
 

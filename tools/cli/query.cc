@@ -37,6 +37,21 @@ std::vector<std::string> keys_in(const Any& root) {
   return {keys.begin(), keys.end()};
 }
 
+// Spaces after commas, and the brackets of a list or the quotes of a text, may be left out.
+bool prints_as(const nr_any& value, const std::string& text) {
+  const auto squeezed = [](std::string_view spaced) {
+    std::string tight;
+    for (const char c : spaced) {
+      if (c != ' ' || !tight.ends_with(',')) tight += c;
+    }
+    return tight;
+  };
+  // A line that is cut at this limit is still too long to match.
+  const std::string printed = squeezed(print(value, NR_PRINT_ONE_LINE, 2 * text.size() + 8));
+  const std::string wanted = squeezed(text);
+  return printed == wanted || printed == "[" + wanted + "]" || printed == '"' + text + '"';
+}
+
 std::string path_in(const std::string& condition) {
   const size_t equals = find_unquoted(condition, "=");
   std::string path = condition.substr(0, equals);
@@ -130,21 +145,29 @@ FieldPath::FieldPath(const std::string& path) {
   }
 }
 
+nr_any FieldPath::take_name(Step& step, const nr_object* object) {
+  const nr_type* type = nr_type_of(object);
+  const auto [entry, is_new] = step.fields.try_emplace(type, nullptr);
+  if (is_new) {
+    const auto fields = fields_of(type);
+    const auto field = std::ranges::find(fields, step.name, &nr_field::name);
+    if (field != fields.end()) entry->second = *field;
+  }
+  spec_ = entry->second != nullptr ? entry->second->spec : nullptr;
+  if (entry->second != nullptr) return value_of(object, entry->second);
+  if (type->index != NR_INDEX_MAP) return nr_absent();
+  const nr_entry* item =
+      nr_map_find_text(reinterpret_cast<const nr_map*>(object), step.name.data(), step.name.size());
+  return item != nullptr ? item->value : nr_absent();
+}
+
 nr_any FieldPath::follow(const nr_object* node) {
   nr_any value = nr_any_object(node);
   for (Step& step : steps_) {
-    if (value.kind != NR_OBJECT) return nr_absent();
-    const nr_type* type = nr_type_of(value.as.object);
-    const auto [entry, is_new] = step.fields.try_emplace(type, nullptr);
-    if (is_new) {
-      const auto fields = fields_of(type);
-      const auto field = std::ranges::find(fields, step.name, &nr_field::name);
-      if (field != fields.end()) entry->second = *field;
-    }
-    if (entry->second == nullptr) return nr_absent();
-    value = value_of(value.as.object, entry->second);
-    spec_ = step.items.empty() ? entry->second->spec : nullptr;
+    value = value.kind == NR_OBJECT ? take_name(step, value.as.object) : nr_absent();
+    if (value.kind == NR_ABSENT) break;
     if (step.items.empty()) continue;
+    spec_ = nullptr;
     if (nr_error* error = nr_path_get(value, step.items.c_str(), &value)) {
       nr_error_free(error);
       return nr_absent();
@@ -159,7 +182,8 @@ void FieldPath::require_some_field() const {
     for (const auto& [type, field] : step.fields) {
       for (const nr_field* other : fields_of(type)) names.emplace(other->name);
     }
-    if (step.fields.empty() || names.contains(step.name)) continue;
+    const bool met_a_map = step.fields.contains(nr_type_table[NR_INDEX_MAP]);
+    if (step.fields.empty() || met_a_map || names.contains(step.name)) continue;
     fail("none of the nodes searched has a field '{}'.{}", step.name,
          did_you_mean(step.name, {names.begin(), names.end()}));
   }
@@ -182,9 +206,12 @@ const Any& Condition::wanted(const nr_spec* spec) {
       value = std::move(converted);
     }
     entry->second = std::move(value);
-  } catch (const Error&) {
-    // The text may be a printed form, or be meant for a field of that name in another type.
+    makes_sense_ = true;
+  } catch (const Error& error) {
     if (text_.starts_with('@') && text_.ends_with(".json")) throw;
+    // The text may be a node's printed form, or be meant for a field of another type.
+    makes_sense_ |= spec == nullptr || spec->kind >= NR_KIND_OBJECT;
+    refusal_ = error.what();
   }
   return entry->second;
 }
@@ -194,10 +221,14 @@ bool Condition::holds(const nr_object* node) {
   if (value.kind == NR_ABSENT) return false;
   const Any& other = wanted(path_.spec());
   bool same = other.kind() != NR_ABSENT && equal(value, other, NR_FREE_VARS_BY_NAME);
-  // Room for the "..." of a cut line, which then cannot match.
-  const size_t limit = text_.size() + 8;
-  if (!same && value.kind > NR_FLOAT) same = bare_text(value, limit) == text_;
+  if (!same && value.kind == NR_STRING) same = Traits<String>::read(value) == text_;
+  if (!same && value.kind != NR_STRING && value.kind > NR_FLOAT) same = prints_as(value, text_);
   return same != negated_;
+}
+
+void Condition::require_sense() const {
+  path_.require_some_field();
+  if (!makes_sense_ && !refusal_.empty()) fail("no such field can hold '{}': {}", text_, refusal_);
 }
 
 }  // namespace noderef::cli

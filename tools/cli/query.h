@@ -30,7 +30,7 @@ class TypeFilter {
   std::string key_;
 };
 
-// A path that starts with a field, to follow from many nodes.
+// A path that starts with a field, to follow from many nodes. In a map, ".name" is a string key.
 class FieldPath {
  public:
   explicit FieldPath(const std::string& path);
@@ -45,11 +45,13 @@ class FieldPath {
   void require_some_field() const;
 
  private:
-  // A field's name, and the items after it: "args" and "[0]".
+  // A field's name or a map's key, and the items after it: "args" and "[0]".
   struct Step {
     std::string name, items;
     std::unordered_map<const nr_type*, const nr_field*> fields;  // Null: that type has none.
   };
+
+  nr_any take_name(Step& step, const nr_object* object);
 
   std::vector<Step> steps_;
   const nr_spec* spec_ = nullptr;
@@ -61,7 +63,9 @@ class Condition {
   explicit Condition(const std::string& word);
 
   bool holds(const nr_object* node);
-  const FieldPath& path() const { return path_; }
+
+  // Throws if the nodes so far show that the field is misspelt, or can never have such a value.
+  void require_sense() const;
 
  private:
   const Any& wanted(const nr_spec* spec);
@@ -69,6 +73,8 @@ class Condition {
   FieldPath path_;
   std::string text_;
   bool negated_;
+  std::string refusal_;  // Why a field cannot hold the text.
+  bool makes_sense_ = false;
   std::unordered_map<const nr_spec*, Any> wanted_;  // NR_ABSENT: the text is no such value.
 };
 

@@ -84,7 +84,7 @@ Status run(const Invocation& invocation) {
     if (all_hold) matches.add(node, walker);
   };
   walk(root, visit, NR_WALK_PRE_ORDER);
-  for (const Condition& condition : conditions) condition.path().require_some_field();
+  for (const Condition& condition : conditions) condition.require_sense();
   return matches.finish();
 }
 
