@@ -17,13 +17,14 @@ class Cli:
         self.build = program.parents[2]
         self.plugin = self.build / "tests/cli/libcli_plugin.so"
         self.directory = directory
+        self.extra_words = []
 
     def run(self, *words, status=0, **options):
         options.setdefault("stdout", subprocess.PIPE)
         if "input" not in options:
             options.setdefault("stdin", subprocess.DEVNULL)
         done = subprocess.run(
-            [self.program, *words],
+            [self.program, *self.extra_words, *words],
             cwd=self.directory,
             stderr=subprocess.PIPE,
             encoding="utf-8",

@@ -8,16 +8,39 @@ import pytest
 
 ROOT = Path(os.environ.get("NODEREF_CORPUS", "no corpus"))
 TOO_OLD = "tvm-public/fixture_type_var.json"
-# The other files of tvm-ffi/ need a schema.
-PATTERNS = ["tvm/*.json", "tvm-public/*.json", "paddle/*.json", "tvm-ffi/[bn]*.json"]
-FILES = sorted(
-    {str(path.relative_to(ROOT)) for pattern in PATTERNS for path in ROOT.glob(pattern)} - {TOO_OLD}
-)
+FILES = sorted({str(path.relative_to(ROOT)) for path in ROOT.glob("*/*.json")} - {TOO_OLD})
+
+
+def tvm_ffi_schema(cli):
+    """A tvm-ffi file does not describe its types."""
+
+    def expr(key, **fields):
+        listed = [{"name": name, "type": spec} for name, spec in fields.items()]
+        return {"key": key, "parent": "b.Expr", "fields": listed}
+
+    var = {**expr("b.Var", name="str", dtype="dtype"), "variable": True}
+    var["fields"][0]["ignored"] = True
+    let = expr("b.Let", var="b.Var", value="b.Expr", body="b.Expr")
+    let["fields"][0]["binds"] = True
+    fields = cli.json("describe", "relay.attrs.Conv2DAttrs")["fields"]
+    conv = [{"name": f["name"], "type": f["type"].replace("PrimExpr", "any")} for f in fields]
+    types = [
+        {"key": "b.Expr", "abstract": True},
+        {"key": "b.Conv2DAttrs", "fields": conv},
+        expr("b.IntImm", dtype="dtype", value="i64"),
+        expr("b.Add", a="b.Expr", b="b.Expr"),
+        expr("b.Call", op="str", args="Array<b.Expr>", attrs="Object?"),
+        var,
+        let,
+    ]
+    return cli.write("b.json", {"noderef_schema": 1, "types": types})
 
 
 @pytest.mark.parametrize("name", FILES or ["none"])
 def test_every_command_and_a_round_trip(cli, corpus, name):
     source = corpus / name
+    if name.startswith("tvm-ffi/"):
+        cli.extra_words = ["--schema", tvm_ffi_schema(cli)]
     cli("convert", source, "-o", "graph.json")
     cli("diff", "--exact", source, "graph.json")
     assert cli("convert", "graph.json") == (cli.directory / "graph.json").read_text()
@@ -27,6 +50,8 @@ def test_every_command_and_a_round_trip(cli, corpus, name):
     nodes = cli.json("stats", source)["nodes"]
     assert cli.json("check", source)["nodes"] == nodes
     assert cli("find", source, "--count", status=0 if nodes else 1) == f"{nodes}\n"
+    if name.startswith("tvm-ffi/"):
+        cli("diff", "--exact", source, "-", input=cli("convert", "graph.json", "--to", "tvm-ffi"))
     if name.startswith("paddle/"):
         cli("convert", "graph.json", "--to", "paddle", "-o", "back.json")
         assert (cli.directory / "back.json").read_bytes() == source.read_bytes()

@@ -28,12 +28,13 @@ size_t find_unquoted(std::string_view text, std::string_view marks, size_t from 
 }
 
 std::vector<std::string> keys_in(const Any& root) {
-  std::unordered_set<const nr_type*> types;
-  walk(root, [&](const Ref<Node>& node) { types.insert(node.type()); });
+  std::unordered_set<const nr_type*> seen;
   std::set<std::string> keys;
-  for (const nr_type* type : types) {
-    for (; type->depth > 0; type = type->parent) keys.emplace(type->key);
-  }
+  walk(root, [&](const Ref<Node>& node) {
+    const nr_type* type = node.type();
+    for (; type->depth > 0 && seen.insert(type).second; type = type->parent)
+      keys.emplace(type->key);
+  });
   return {keys.begin(), keys.end()};
 }
 

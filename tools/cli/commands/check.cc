@@ -1,3 +1,4 @@
+#include <set>
 #include <unordered_set>
 
 #include "command.h"
@@ -17,14 +18,14 @@ constexpr Option kClosed = {"--closed", nullptr, "Make any free variable an erro
 
 struct Census {
   size_t nodes = 0;
-  std::map<std::string, size_t> stand_ins;  // Nodes by key.
+  std::set<std::string> stand_ins;
 };
 
 Census take_census(const Any& root) {
   Census census;
   walk(root, [&](const Ref<Node>& node) {
     ++census.nodes;
-    if ((node.type()->flags & NR_TYPE_STAND_IN) != 0) ++census.stand_ins[node.type()->key];
+    if ((node.type()->flags & NR_TYPE_STAND_IN) != 0) census.stand_ins.insert(node.type()->key);
   });
   return census;
 }
@@ -85,8 +86,7 @@ void check_file(const Invocation& invocation, const std::string& path) {
   });
 
   const Census census = take_census(root);
-  std::vector<std::string> unknown;
-  for (const auto& [key, count] : census.stand_ins) unknown.push_back(key);
+  const std::vector<std::string> unknown(census.stand_ins.begin(), census.stand_ins.end());
   if (invocation.has(kJson)) {
     Json::object({{"file", path},
                   {"ok", true},

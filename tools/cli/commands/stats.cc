@@ -29,7 +29,7 @@ Totals count(const Invocation& invocation, const Any& root) {
   FieldPath by(invocation.text(kBy));
   const bool by_value = invocation.has(kBy);
   Totals totals;
-  std::unordered_map<const nr_type*, size_t> by_type;
+  std::unordered_map<const nr_type*, size_t*> counters;  // Saves a search by key for each node.
   const auto visit = [&](const Object& object) {
     if (nr_type_index(object.raw()) == NR_INDEX_TENSOR) {
       ++totals.tensors;
@@ -42,12 +42,12 @@ Totals count(const Invocation& invocation, const Any& root) {
       ++totals.values[bare_text(value)];
     }
     ++totals.nodes;
-    ++by_type[object.type()];
+    size_t*& counter = counters[object.type()];
+    if (counter == nullptr) counter = &totals.types[object.type()->key];
+    ++*counter;
   };
   walk(root, visit, 0, nr_type_table[NR_INDEX_OBJECT]);
   by.require_some_field();
-  // Two versions of a type may share a key.
-  for (const auto& [type, nodes] : by_type) totals.types[type->key] += nodes;
   return totals;
 }
 
