@@ -12,6 +12,14 @@
 #include "terminal.h"
 
 namespace noderef::cli {
+
+// Binds the variables that a graph takes from outside, so that any other free use is an escape.
+struct Fragment {
+  NR_NODE(Fragment, "noderef.Fragment", Node, "A graph in its context.");
+  Array<Node> NR_FIELD(context, "The variables from outside.", .binds = true) = required;
+  Any NR_FIELD(graph, "What uses them.") = required;
+};
+
 namespace {
 
 constexpr Option kClosed = {"--closed", nullptr, "Make any free variable an error."};
@@ -45,13 +53,6 @@ Array<Any> binding_values(const Any& root) {
   walk(root, visit, NR_WALK_PRE_ORDER | NR_WALK_SKIP_IGNORED);
   return values;
 }
-
-// Binds the variables that a graph takes from outside, so that any other free use is an escape.
-struct Fragment {
-  NR_NODE(Fragment, "noderef.Fragment", Node, "A graph in its context.");
-  Array<Node> NR_FIELD(context, "The variables from outside.", .binds = true) = required;
-  Any NR_FIELD(graph, "What uses them.") = required;
-};
 
 // A fragment may use variables from outside itself, but not those that it binds somewhere else.
 void refuse_escapes(const Any& root, const Array<Node>& free) {
