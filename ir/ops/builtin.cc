@@ -11,10 +11,19 @@
 namespace noderef::ops {
 namespace {
 
-// Paddle refines the type of a value without updating the vectors that hold it, so a dynamic size
-// agrees with any other, and so does a type that only its dialect understands.
+// Null is the type of a gradient that is not computed.
+bool is_null(const Ref<Type>& type) {
+  const auto* builtin = type.get_if<BuiltinType>();
+  return builtin != nullptr && (builtin->name == "null" || builtin->name == "absent");
+}
+
+// Paddle changes the type of a value without updating the vectors that hold it. So a dynamic size
+// agrees with any other, and so do null and a type that only its dialect understands.
 bool agree(const Ref<Type>& left, const Ref<Type>& right) {
-  if (left.same_as(right) || left.is<DialectType>() || right.is<DialectType>()) return true;
+  const auto is_open = [](const Ref<Type>& type) {
+    return is_null(type) || type.is<DialectType>();
+  };
+  if (left.same_as(right) || is_open(left) || is_open(right)) return true;
   const auto* a = left.get_if<DenseTensorType>();
   const auto* b = right.get_if<DenseTensorType>();
   return a != nullptr && b != nullptr && a->element.same_as(b->element) &&
@@ -52,6 +61,7 @@ void ModuleOp::verify_op(const Operation& op) const {
 }
 
 void CombineOp::verify_op(const Operation& op) const {
+  if (is_null(op.results[0]->type)) return;
   const Array<Type>& items = vector_items(op.results[0].get(), "result");
   check_size(items, op.operands.size(), "operand");
   for (size_t i = 0; i < items.size(); ++i) {
@@ -69,6 +79,7 @@ void SliceOp::verify_op(const Operation& op) const {
 }
 
 void SplitOp::verify_op(const Operation& op) const {
+  if (op.operands[0] && is_null(op.operands[0]->type)) return;
   const Array<Type>& items = vector_items(operand_at(op.operands, 0), "operand");
   check_size(items, op.results.size(), "result");
   for (size_t i = 0; i < items.size(); ++i) check_item(items, i, op.results[i].get(), "result");

@@ -3,18 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <span>
 
 #include "attribute_values.h"
 #include "messages.h"
-#include "noderef/attribute.h"
 
 namespace noderef::ops {
 namespace {
 
 // Holds, for each defined op, the four members of its Signature and its verifier.
-const AttributeTable& signatures() {
-  static const AttributeTable table("ops.signature");
+nr_attribute_table* signatures() {
+  // Opening it twice is harmless, and a static's guard could deadlock with the registry's lock.
+  static constinit std::atomic<nr_attribute_table*> cached = nullptr;
+  nr_attribute_table* table = cached.load(std::memory_order_acquire);
+  if (table == nullptr) {
+    check(nr_attribute_table_open("ops.signature", &table));
+    cached.store(table, std::memory_order_release);
+  }
   return table;
 }
 
@@ -60,11 +66,11 @@ OpInfo::OpInfo(const String& name) : OpInfo(definition_named(name)) {}
 OpInfo::OpInfo(const nr_type* type) : type_(type) {
   if (type == nullptr) return;
   signature_.extra_attributes = false;
-  const Any* stored = signatures().find(type);
+  const nr_any* stored = nr_attribute_get(signatures(), type);
   if (stored == nullptr) return;
   // The verifier, a function or none, makes this an array of nr_any.
   const auto* parts =
-      static_cast<const Any*>(nr_array_items(Traits<Array<Any>>::read(stored->raw()).get()));
+      static_cast<const Any*>(nr_array_items(Traits<Array<Any>>::read(*stored).get()));
   signature_ = {parts[0].as<int32_t>(), parts[1].as<int32_t>(), parts[2].as<int32_t>(),
                 parts[3].as<bool>()};
   if (!parts[4].is_none()) verifier_ = &Traits<Function>::read(parts[4].raw());
@@ -225,7 +231,7 @@ void define(const nr_type* definition, const Signature& signature,
   const Array<Any> parts{signature.operands, signature.results, signature.regions,
                          signature.extra_attributes, verifier};
   try {
-    signatures().set(definition, parts, replace);
+    check(nr_attribute_set(signatures(), definition, nr_any_object(parts.raw()), replace));
   } catch (const Error& error) {
     if (error.kind() != NR_ERROR_CONFLICT) throw;
     const std::string_view origin = definition->origin;

@@ -224,15 +224,22 @@ class SymbolTable {
                                             index, TieProductEqualOp::nr_key, DimOp::nr_key));
   }
 
+  Term read_product(OpId tie, int64_t first, int64_t count) {
+    std::optional<Term> number = Term(1, {});
+    std::vector<std::string> names;
+    for (int64_t i = first; i < first + count; ++i) {
+      const Term operand = read_operand(tie, i);
+      names.insert(names.end(), operand.symbols.begin(), operand.symbols.end());
+      number = multiply(*number, {operand.factor, {}});
+      if (!number) throw Error(NR_ERROR_OVERFLOW, "a product in the program exceeds 64 bits");
+    }
+    return {number->factor, std::move(names)};
+  }
+
   void replay(OpId tie) {
     const Ref<TieProductEqualOp> lengths = builder.operation(tie)->as<TieProductEqualOp>();
-    Equation equation{{1, {}}, {1, {}}};
-    for (int64_t i = 0; i < lengths->lhs_len + lengths->rhs_len; ++i) {
-      Term& side = i < lengths->lhs_len ? equation.first : equation.second;
-      const std::optional<Term> product = multiply(side, read_operand(tie, i));
-      if (!product) throw Error(NR_ERROR_OVERFLOW, "a product in the program exceeds 64 bits");
-      side = *product;
-    }
+    const Equation equation{read_product(tie, 0, lengths->lhs_len),
+                            read_product(tie, lengths->lhs_len, lengths->rhs_len)};
     if (!assume(equation).is_possible) {
       throw Error(NR_ERROR_VALUE, fmt::format("the program's equality {} == {} is impossible",
                                               equation.first.text(), equation.second.text()));

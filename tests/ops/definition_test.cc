@@ -66,6 +66,13 @@ OPS_TEST("the built-in ops verify their types") {
   const auto slice = builder.build<SliceOp>({.index = 1}, {pair}, {f32()});
   builder.build<SplitOp>({}, {pair}, {f32(), f32()});
   builder.build<ModuleOp>({});
+  const auto combine_tensor = [&](const Array<int64_t>& dims) {
+    const OpId op = builder.build("t.tensor", {}, {}, {DenseTensorType::get(f32(), dims)});
+    builder.build<CombineOp>({}, {builder.result(op)},
+                             {VectorType::get({DenseTensorType::get(f32(), {2, 3})})});
+  };
+  combine_tensor({-1, 3});
+  CHECK_ERROR("but its operand is tensor<4x3xf32>", combine_tensor({4, 3}));
 
   CHECK_ERROR("item 1 of the vector is i32, but its operand is f32",
               builder.build<CombineOp>({}, {x, x}, {VectorType::get({f32(), i32()})}));

@@ -51,7 +51,8 @@ size_t count_ops(const Any& program, const char* name) {
 }  // namespace
 
 OPS_TEST("files that Paddle wrote come back byte for byte") {
-  for (const char* name : {"floats_and_dtypes", "loop_with_gradient", "sharded", "training_step"}) {
+  for (const char* name : {"floats_and_dtypes", "loop_with_gradient", "partial_gradients",
+                           "sharded", "training_step"}) {
     INFO(name);
     check_round_trip(read_file(path_in("OPS_DATA") + "/" + name + ".json"));
   }
