@@ -117,9 +117,11 @@ Ref<Operation> node_of(OpSlot& op, size_t depth) {
     blocks.reserve(region.size());
     for (BlockSlot* block : region) blocks.push_back(node_of(*block, depth + 1));
     const size_t index = regions.size();
-    const bool is_same = op.node && same_items(op.node->regions[index]->blocks, blocks);
-    regions.push_back(is_same ? op.node->regions[index]
-                              : make<Region>({.blocks = std::move(blocks)}));
+    if (op.node && same_items(op.node->regions[index]->blocks, blocks)) {
+      regions.push_back(op.node->regions[index]);
+    } else {
+      regions.push_back(make<Region>({.blocks = blocks}));
+    }
   }
   if (!op.node || (!regions.empty() && !same_items(op.node->regions, regions))) {
     op.node = make<Operation>({.name = op.name,

@@ -28,7 +28,8 @@ bool ProductClasses::imply(const Equation& equation) {
     const std::optional<Term> scaled = multiply(right, member);
     if (!scaled || member.factor == 0) continue;
     const std::optional<Term> partner = right.factor == 0 ? right : divide(*scaled, left);
-    const auto found = partner ? indices_.find(*partner) : indices_.end();
+    if (!partner) continue;
+    const auto found = indices_.find(*partner);
     if (found == indices_.end() || root(found->second) != root(index)) continue;
     if (divide(left, cancel(member, *partner, is_non_zero_).first)) return true;
   }

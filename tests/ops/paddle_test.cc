@@ -98,7 +98,9 @@ OPS_TEST("keyword arguments, null values and older parameters come back") {
           result + "]}",
       "'args':[{'#':-1,'TT':{'#':'0.t_i8'}}],'kwargs':[{'#':-2,'TT':{'#':'0.t_i8'},'key':'z'},"
       "{'#':-3,'TT':{'#':'0.t_i8'},'key':'a'}]"));
-  check_round_trip(file_with("{'#':'p','A':[0,1,1,'w'],'O':" + result + "}"));
+  const std::string bare = file_with("{'#':'p','A':[0,1,1,'w'],'O':" + result + "}");
+  check_round_trip(bare);
+  check_round_trip(replaced(bare, "false", "true"));
   check_round_trip(file_with(
       "{'#':'p','A':[1,0,1,'w'],'DA':[{'AT':{'#':'0.a_i32','D':0},'N':'op_role'}],'O':" + result +
       ",'OA':[1,0,1],'QA':[{'AT':{'#':'0.a_str','D':'/net/'},'N':'struct_name'}]}"));
@@ -131,10 +133,12 @@ OPS_TEST("a malformed file is an error that names the op") {
       "{'#':'1.if','A':[],'I':[],'O':[],'regions':[{'#':'r','blocks':"
       "[{'#':'b','args':[],'ops':[" +
       define + "]}]}]}";
+  const std::string use_outside = file_with(nested + "," + use);
+  const std::string define_twice = file_with(define + "," + define);
   CHECK_ERROR("('1.relu'): operand 0 is the value 1, which is not defined", loads(file_with(use)));
   CHECK_ERROR("op 1 in block 0 ('1.relu'): operand 0 is the value 1, which is defined in a block",
-              loads(file_with(nested + "," + use)));
-  CHECK_ERROR("the value 1 is defined twice", loads(file_with(define + "," + define)));
+              loads(use_outside));
+  CHECK_ERROR("the value 1 is defined twice", loads(define_twice));
   CHECK_ERROR("unknown key 'X'", loads(file_with("{'#':'1.relu','A':[],'I':[],'O':[],'X':1}")));
   CHECK_ERROR("format:", loads(file_with(define).substr(0, 150)));
 

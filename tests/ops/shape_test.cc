@@ -42,7 +42,7 @@ OPS_TEST("a symbolic dim has a getter and an updater for each attribute") {
 }
 
 OPS_TEST("a merge succeeds exactly if some size fits both, and else changes nothing") {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const std::vector<int64_t> sizes{-2, -1, 0, 1, 2};
   const auto any_dim = [&] {
     const auto flag = [&] { return random() % 4 == 0; };
@@ -140,7 +140,7 @@ OPS_TEST("product equalities chain, scale, and survive a save") {
 }
 
 OPS_TEST("the manager claims only equalities that hold") {
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
   const std::vector<String> symbols{"a", "b", "c", "d"};
   int shown = 0;
   for (int round = 0; round < 60; ++round) {

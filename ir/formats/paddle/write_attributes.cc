@@ -73,7 +73,8 @@ void AttributeWriter::write_object(const Object& object, int depth) {
   }
   if (found != written_.end()) {
     const Written& before = found->second;
-    if (depth != 0 && before.height != 0 && (repeated_ += before.size) > kMaxRepeatedBytes) {
+    if (depth != 0 && before.height != 0) repeated_ += before.size;
+    if (repeated_ > kMaxRepeatedBytes) {
       unwritable("an attribute or a type that repeats more than 256 MiB of itself");
     }
     out.append(out, before.start, before.size);

@@ -35,7 +35,7 @@ bool fits_parameter_form(const Operation& op) {
 }
 
 template <class T>
-T program_fact(const Program& program, const char* key, T fallback) {
+T program_fact(const Program& program, const char* key, const T& fallback) {
   const Any* attribute = program.attributes.find(key);
   try {
     return attribute != nullptr ? plain_value(attribute->as<Attribute>()).as<T>() : fallback;
@@ -167,7 +167,7 @@ class Writer : AttributeWriter {
     write_extras("DA", distributed);
     out += R"(,"O":)";
     write_result(op.results[0]);
-    if (trainable_ || !op.result_attributes.empty()) {
+    if (!op.result_attributes.empty()) {
       out += R"(,"OA":)";
       write_list(kParameterResultFlags,
                  [&](const char* name) { out += flag(op.result_attributes, name, true); });
