@@ -189,6 +189,17 @@ OPS_TEST("the example folds identity scales, and its result verifies") {
   const std::string loop = path_in("OPS_DATA") + "/loop_with_gradient.json";
   CHECK(count_ops(fold(loop), "pd_op.scale") == count_ops(load(loop), "pd_op.scale"));
 
+  // With no bias, they go.
+  const Builder builder(load(loop).as<Program>());
+  for (const OpId scale : builder.find("pd_op.scale")) {
+    builder.set_attribute(scale, "bias", FloatAttribute::get(0));
+  }
+  const std::string unbiased =
+      std::filesystem::temp_directory_path() / ("unbiased-" + std::to_string(getpid()) + ".json");
+  save(builder.freeze(), unbiased, "paddle");
+  CHECK(count_ops(fold(unbiased), "pd_op.scale") < count_ops(load(unbiased), "pd_op.scale"));
+  std::filesystem::remove(unbiased);
+
   const std::string branches = test::corpus_file("paddle/ifelse.json");
   if (branches.empty()) return;
   // Three of its six scales are by 1, and one of those is in a branch.
