@@ -1,2 +1,3 @@
 subdir('cpp')
 subdir('rust')
+subdir('python')

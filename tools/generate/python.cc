@@ -102,7 +102,8 @@ class Writer {
       parts.push_back(fmt::format("{}: {}{}", names[index], module_.accepted(params[index]->spec),
                                   has_default ? " = ..." : ""));
     }
-    if (is_variadic && !keyword_only) parts.push_back("*" + scope.claim("args") + ": _t.Any");
+    if (is_variadic && !keyword_only)
+      parts.push_back(fmt::format("*{}: _t.Any", scope.claim("args")));
     text_ += fmt::format("\n{}def {}(\n", indent, name);
     for (const std::string& part : parts) text_ += fmt::format("{}    {},\n", indent, part);
     text_ += fmt::format("{}) -> {}:\n{}", indent, result, body(doc, depth + 1));

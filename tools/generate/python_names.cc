@@ -69,7 +69,7 @@ std::vector<std::string> python_field_names(std::span<const nr_field* const> fie
     std::string& name = names.emplace_back(field->name);
     if (is_python_keyword(name) || (name.starts_with("__") && name.ends_with("__"))) {
       name.erase(name.find_last_not_of('_') + 1).erase(0, name.find_first_not_of('_'));
-      if (!starts_like_a_name(name)) name.insert(0, "f");
+      if (!starts_like_a_name(name)) name.insert(name.begin(), 'f');
       while (is_python_keyword(name) || !taken.insert(name).second) name += '_';
     }
   }
@@ -130,7 +130,7 @@ std::string PythonModule::claim_function_name(const std::string& name, bool last
   const auto is_punctuation = [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; };
   std::replace_if(chosen.begin(), chosen.end(), is_punctuation, '_');
   if (!starts_like_a_name(chosen)) {
-    chosen.insert(0, "f_");
+    chosen = "f_" + chosen;
   }
   return scope_.claim(is_python_keyword(chosen) ? chosen + '_' : chosen);
 }
@@ -178,7 +178,8 @@ std::string PythonModule::annotation(const nr_spec* spec, bool is_input) const {
     case NR_KIND_ENUM:
       text = "_t.Literal[";
       for (const nr_enum_member& member : std::span(spec->members, spec->member_count)) {
-        text += (&member != spec->members ? ", " : "") + python_string(member.name);
+        text +=
+            fmt::format("{}{}", &member != spec->members ? ", " : "", python_string(member.name));
       }
       text += ']';
       break;
