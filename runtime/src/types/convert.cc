@@ -213,25 +213,28 @@ class Checker {
   int depth_ = 0;
 };
 
-// Lists of small integers, such as strides, are the commonest conversion by far.
-Object coerce_small_ints(const Spec& spec, nr_any value) {
-  constexpr size_t kLongest = 8;
+constexpr size_t kLongestLiteralList = 8;
+
+// Lists of small integers, such as strides, are the commonest conversion by far. If `value` is one,
+// this writes the immortal nodes that its items become, and returns how many.
+size_t find_literals(const Spec& spec, nr_any value, const nr_object** nodes) {
   if (spec.item == nullptr || spec.map_key != nullptr || !is_well_formed(value) ||
       !is_object_of(value, NR_INDEX_ARRAY)) {
-    return nullptr;
+    return 0;
   }
   const auto* array = cast<nr_array>(value.as.object);
   const nr_type* type = spec.items()->matched.load(std::memory_order_acquire);
-  if (array->storage != NR_STORE_INTS || array->size > kLongest || type->key == nullptr)
-    return nullptr;
+  if (array->storage != NR_STORE_INTS || array->size > kLongestLiteralList ||
+      type->key == nullptr) {
+    return 0;
+  }
   Coercion* coercion = internal(type).coercion.load(std::memory_order_acquire);
-  const nr_object* nodes[kLongest];
   for (size_t i = 0; i < array->size; ++i) {
     const auto* kept = coercion != nullptr ? coercion->slot(items_as<int64_t>(array)[i]) : nullptr;
     nodes[i] = kept != nullptr ? kept->load(std::memory_order_acquire) : nullptr;
-    if (nodes[i] == nullptr) return nullptr;
+    if (nodes[i] == nullptr) return 0;
   }
-  return make_array(NR_STORE_OBJECTS, nodes, array->size, NR_MOVE);
+  return array->size;
 }
 
 }  // namespace
@@ -239,8 +242,21 @@ Object coerce_small_ints(const Spec& spec, nr_any value) {
 bool fits_slowly(const Spec& spec, nr_any value) { return Checker().fits(spec, value); }
 
 Any convert(const Spec& spec, nr_any value) {
-  if (Object array = coerce_small_ints(spec, value)) return array;
+  const nr_object* nodes[kLongestLiteralList];
+  if (const size_t count = find_literals(spec, value, nodes)) {
+    return make_array(NR_STORE_OBJECTS, nodes, count, NR_MOVE);
+  }
   return Checker().convert(spec, value);
+}
+
+bool convert_in_place(const Spec& spec, nr_any value) {
+  const nr_object* nodes[kLongestLiteralList];
+  if (find_literals(spec, value, nodes) == 0 ||
+      __atomic_load_n(&value.as.object->count, __ATOMIC_ACQUIRE) != 1) {
+    return false;
+  }
+  overwrite_ints(const_cast<nr_array*>(cast<nr_array>(value.as.object)), nodes);
+  return true;
 }
 
 void fail_to_fit(const Spec& spec, nr_any value) {

@@ -44,6 +44,10 @@ inline bool fits(const Spec& spec, nr_any value) {
 // The value as the spec wants it. Errors carry the path of the item at fault.
 Any convert(const Spec& spec, nr_any value);
 
+// Does what `convert` would by changing the value, if that is cheap and the caller owns the only
+// reference to it. Otherwise it returns false.
+bool convert_in_place(const Spec& spec, nr_any value);
+
 // Throws what `convert` would, or a plain mismatch if only a conversion would make it fit.
 [[noreturn]] void fail_to_fit(const Spec& spec, nr_any value);
 

@@ -67,6 +67,8 @@ void verify(const Type& type, const nr_object* node) {
 // An owned value for the field. With NR_MOVE it takes `value`, but only if it succeeds.
 [[gnu::noinline]] nr_any admit_slowly(const Type& type, const Field& field, nr_any value,
                                       nr_ownership ownership) {
+  if (ownership == NR_MOVE && !field.has_limits && convert_in_place(field.rules(), value))
+    return value;
   try {
     if (value.kind == NR_ABSENT) fail(NR_ERROR_TYPE, "it is required, but was not given");
     const nr_any admitted = field.admit(value).release();

@@ -41,8 +41,9 @@ nr_array* fill_array(const void* items, size_t count, nr_ownership ownership, ui
   if (count > kMaxContainerSize) {
     fail(NR_ERROR_VALUE, "an array has at most {} items, not {}", kMaxContainerSize, count);
   }
-  uint32_t kinds = 0;
-  for (size_t i = 0; i < count; ++i) {
+  constexpr bool kIsInts = kLayout == NR_STORE_INTS;
+  uint32_t kinds = kIsInts ? 1U << NR_INT : 0;
+  for (size_t i = 0; !kIsInts && i < count; ++i) {
     const nr_any item = need_value(item_at<kLayout>(items, i));
     kinds |= 1U << item.kind;
     tags |= flags_of(item);
@@ -97,6 +98,15 @@ Object make_array(nr_storage layout, const void* items, size_t count, nr_ownersh
     case NR_STORE_ANYS: return make_array_from<NR_STORE_ANYS>(items, count, ownership);
   }
   fail(NR_ERROR_VALUE, "{} is not an nr_storage", static_cast<int>(layout));
+}
+
+void overwrite_ints(nr_array* array, const nr_object* const* nodes) {
+  auto* items = reinterpret_cast<const nr_object**>(array + 1);
+  for (size_t i = 0; i < array->size; ++i) items[i] = nodes[i];
+  const uint32_t common = common_type_of({nodes, array->size});
+  std::memcpy(array->summary, &common, sizeof array->summary);
+  array->storage = NR_STORE_OBJECTS;
+  array->header.hash = 0;
 }
 
 nr_array* sorted_names(std::vector<std::string_view> names) {

@@ -35,6 +35,9 @@ inline Object make_array(const std::vector<Any>& items) {
   return make_array(NR_STORE_ANYS, items.data(), items.size(), NR_BORROW);
 }
 
+// Replaces each integer of an array that nothing else can see with an immortal, closed node.
+void overwrite_ints(nr_array* array, const nr_object* const* nodes);
+
 // For the C ABI's lists of names.
 nr_array* sorted_names(std::vector<std::string_view> names);
 
