@@ -31,7 +31,10 @@ class BoundFunction {
   static nr_error* shortcut(const nr_function* self, const nr_any* args, size_t count,
                             nr_any* result) {
     bool fit = count == self->param_count;
-    for (size_t i = 0; fit && i < count; ++i) fit = nr_fits(self->params[i]->spec, args[i]);
+    for (size_t i = 0; fit && i < count; ++i) {
+      const nr_spec* spec = self->params[i]->spec;
+      fit = (spec->kind == NR_KIND_F64 && args[i].kind == NR_FLOAT) || nr_fits(spec, args[i]);
+    }
     return fit ? body(self, args, count, result)
                : nr_call_with(self, args, count, nullptr, 0, result);
   }
