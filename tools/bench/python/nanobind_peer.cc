@@ -12,7 +12,9 @@ namespace nb = nanobind;
 using namespace nb::literals;
 using Ints = std::vector<int64_t>;
 
-struct Expr {};
+struct Expr {
+  virtual ~Expr() = default;
+};
 
 struct Leaf : Expr {
   Leaf(int64_t value, std::string name) : value(value), name(std::move(name)) {}
@@ -29,7 +31,10 @@ struct Conv {
   Ints strides, padding, dilation;
   int groups;
   std::string data_layout;
-  std::string kernel_layout = "OIHW";
+  std::string kernel_layout = "OIHW", out_layout = "", rewritten_layout = "";
+  std::shared_ptr<Expr> channels = nullptr;
+  Ints kernel_size = {};
+  uint32_t out_dtype = 0;
 };
 
 }  // namespace
@@ -42,11 +47,16 @@ NB_MODULE(nanobind_peer, module) {
       .def_ro("name", &Leaf::name);
   nb::class_<Add, Expr>(module, "Add")
       .def(nb::init<std::shared_ptr<Expr>, std::shared_ptr<Expr>>())
-      .def_ro("a", &Add::a);
+      .def_ro("a", &Add::a)
+      .def_ro("b", &Add::b);
   nb::class_<Conv>(module, "Conv")
       .def(nb::init<Ints, Ints, Ints, int, std::string>(), "strides"_a, "padding"_a, "dilation"_a,
            "groups"_a, "data_layout"_a)
       .def_ro("groups", &Conv::groups);
+  // A child that Python made would keep its Python object.
+  module.def("with_native_b", [](std::shared_ptr<Expr> a, int64_t b) {
+    return Add(std::move(a), std::make_shared<Leaf>(b, ""));
+  });
   module.def("nop", [] {});
   module.def("add", [](int64_t a, int64_t b) { return a + b; });
   module.def("value_of", [](const Leaf& leaf) { return leaf.value; });

@@ -51,6 +51,7 @@ ROWS = [
     Row("call with a node", "value_of(leaf)", "result == 7", both(2)),
     Row("read an int field", "leaf.value", "result == 7", both(1.5)),
     Row("read a node field", "pair.a", "result.value == 7", both(2)),
+    Row("read a node field that Python does not hold", "pair.b", "result.value == 9", both(2)),
     Row("read an 8-byte string field", "leaf.name", "result == 'weight_0'", both(2)),
     Row("construct Add(a, b)", "Add(leaf, other)", "result.a.value == 7", both(2)),
     Row(
@@ -107,7 +108,8 @@ def tvm_ffi_names(built: Path) -> Names:
 def with_inputs(names: Names) -> Names:
     leaf, add = names["Leaf"], names["Add"]
     names.update(leaf=leaf(7, "weight_0"), other=leaf(8, ""), two=[2, 2], four=[1, 1, 1, 1])
-    names.update(pair=add(names["leaf"], names["other"]), hundred=list(range(100)))
+    with_native_b = names.get("with_native_b", lambda a, b: add(a, leaf(b, "")))
+    names.update(pair=with_native_b(names["leaf"], 9), hundred=list(range(100)))
     names.update(
         identity=lambda value: value, caught=caught, dumps=pickle.dumps, loads=pickle.loads
     )

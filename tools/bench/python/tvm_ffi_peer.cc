@@ -22,7 +22,9 @@ struct Add : ffi::Object {
 struct Conv : ffi::Object {
   Ints strides, padding, dilation;
   int groups = 1;
-  ffi::String data_layout, kernel_layout = "OIHW";
+  ffi::String data_layout, kernel_layout = "OIHW", out_layout, rewritten_layout;
+  ffi::ObjectRef channels, kernel_size;
+  DLDataType out_dtype = {};
   TVM_FFI_DECLARE_OBJECT_INFO_FINAL("bench.Conv", Conv, ffi::Object);
 };
 
