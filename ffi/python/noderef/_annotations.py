@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, TypeAlias
 
 from noderef import _core, errors
-from noderef._classes import type_key, waiting
+from noderef._classes import type_key, waiting_key
 from noderef._scalars import Device, DType, Pointer
 
 
@@ -85,8 +85,7 @@ class Translator:
         if isinstance(origin, type) and issubclass(origin, enum.Enum):
             return self._enum(origin)
         if isinstance(origin, type) and issubclass(origin, _core.Object):
-            keys = [key for key, (python, _) in waiting.items() if python is origin]
-            return Spec(keys[0] if keys else type_key(origin))
+            return Spec(waiting_key(origin) or type_key(origin))
         if isinstance(origin, abc.Hashable) and origin in _PLAIN:
             return Spec(_PLAIN[origin])
         if isinstance(annotation, typing.NewType):

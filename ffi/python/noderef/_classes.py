@@ -31,12 +31,12 @@ MISSING: Any = _Missing()
 
 
 class Field:
-    """A field of a type, or a parameter of a function. `spec` is its type, such as "Array<i32>"."""
+    """A field of a type, or a parameter of a function. `type` is a spec, such as "Array<i32>"."""
 
     __module__ = "noderef"
 
     def __init__(self, row: FieldRow) -> None:
-        self.name, self.spec, self.doc, flags, default, self.min, self.max = row[:7]
+        self.name, self.type, self.doc, flags, default, self.min, self.max = row[:7]
         self.choices, self.min_size, max_size, self.was = row[7:]
         self.default = default if flags & HAS_DEFAULT else MISSING
         self.max_size = max_size or None
@@ -46,14 +46,17 @@ class Field:
 
     def __repr__(self) -> str:
         default = "" if self.default is MISSING else f" = {self.default!r}"
-        return f"<field {self.name}: {self.spec}{default}>"
+        return f"<field {self.name}: {self.type}{default}>"
 
 
 # The classes of registered node types, by key.
 _classes: dict[str, type[Node]] = {}
 
-# Classes from @node that wait for their type, by key, and what registers it or says why it cannot.
-waiting: dict[str, tuple[type[Node], Callable[[], None]]] = {}
+# Classes from @node whose type is not registered yet, by key.
+waiting: dict[str, type[Node]] = {}
+
+# For those that name something that was not defined, what tries again or raises NameError.
+postponed: dict[str, Callable[[], None]] = {}
 
 
 def _is_special(name: str) -> bool:
@@ -85,7 +88,7 @@ def signature_of(fields: Sequence[Field], variadic: bool = False) -> inspect.Sig
         optional |= field.default is not MISSING
         kind = Parameter.KEYWORD_ONLY if keyword_only else Parameter.POSITIONAL_OR_KEYWORD
         default = Parameter.empty if field.default is MISSING else field.default
-        parameters.append(Parameter(name, kind, default=default, annotation=field.spec))
+        parameters.append(Parameter(name, kind, default=default, annotation=field.type))
     if variadic and not keyword_only:
         name = "args"
         while any(parameter.name == name for parameter in parameters):
@@ -137,7 +140,7 @@ def make_class(index: int) -> None:
     is_registered = not flags & STAND_IN
     python: type[Node]
     if is_registered and key in waiting:
-        python = waiting[key][0]
+        python = waiting[key]
     else:
         namespace = {"__slots__": (), "__module__": "noderef.types", "__qualname__": key}
         members = {**namespace, "__doc__": doc or None, **_literal_methods(key)}
@@ -158,17 +161,21 @@ def make_class(index: int) -> None:
         _classes[key] = python
 
 
+def waiting_key(python: type) -> str | None:
+    return next((key for key, other in list(waiting.items()) if other is python), None)
+
+
 def finish_declarations(needed: object = None) -> None:
-    """Registers the waiting types that now can be. Only the class or key `needed` may raise."""
+    """Registers the postponed types that now can be. Only the class or key `needed` may raise."""
     failure = None
     count = 0
-    while count != len(waiting):
-        count, failure = len(waiting), None
-        for key, (python, finish) in list(waiting.items()):
+    while count != len(postponed):
+        count, failure = len(postponed), None
+        for key, finish in list(postponed.items()):
             try:
                 finish()
             except NameError as error:
-                if needed is python or needed == key:
+                if needed in (key, waiting.get(key, key)):
                     failure = error
     if failure is not None:
         raise failure

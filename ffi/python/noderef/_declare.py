@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from noderef import _classes, _core, errors
 from noderef._annotations import Spec, Translator
-from noderef._classes import MISSING, waiting
+from noderef._classes import MISSING, postponed, waiting
 from noderef._core import Node
 from noderef._members import Hooks, replace_members, set_hooks
 from noderef._pickling import declaring_modules
@@ -31,8 +31,8 @@ else:
 
 C = TypeVar("C", bound=type)
 
-# The newest class of each name in each module, for annotations that name a later one.
-_declared: dict[str, dict[str, type]] = {}
+# For each postponed key, its module and the classes that were declared there since, by name.
+_later: dict[str, tuple[str, dict[str, type]]] = {}
 
 
 @dataclass(frozen=True)
@@ -104,9 +104,8 @@ def _annotations_of(python: type) -> dict[str, Any]:
 
 def _key_of(python: type) -> str | None:
     """The key of a class that has a type or is waiting for one."""
-    for key, (candidate, _) in waiting.items():
-        if candidate is python:
-            return key
+    if key := _classes.waiting_key(python):
+        return key
     has_type = python is Node or (issubclass(python, Node) and "__match_args__" in vars(python))
     return _classes.type_key(python) if has_type else None
 
@@ -146,13 +145,21 @@ class _Declaration:
         if _core.has_type(self.key):
             self.python = _core.node_class(self.key)
         elif self.key in waiting:
-            self.python = waiting[self.key][0]
+            self.python = waiting[self.key]
         else:
             kept = {k: v for k, v in vars(self.source).items() if k == "__orig_bases__"}
             metaclass: Any = type(self.source)
             self.python = metaclass(self.source.__name__, self.bases, {"__slots__": (), **kept})
-        _declared.setdefault(self.source.__module__, {})[self.source.__name__] = self.python
-        waiting[self.key] = (self.python, self.finish)
+        for module, names in list(_later.values()):
+            if module == self.source.__module__:
+                names.setdefault(self.source.__name__, self.python)
+        self.later_names: dict[str, type] = {}
+        waiting[self.key] = self.python
+        try:
+            self.finish()
+        except NameError:
+            _later[self.key] = (self.source.__module__, self.later_names)
+            postponed[self.key] = self.finish
         _classes.finish_declarations()
         return self.python
 
@@ -163,9 +170,13 @@ class _Declaration:
         except NameError:
             raise
         except BaseException:
-            waiting.pop(self.key, None)
+            self._stop_waiting()
             raise
-        waiting.pop(self.key, None)
+        self._stop_waiting()
+
+    def _stop_waiting(self) -> None:
+        for table in (waiting, postponed, _later):
+            table.pop(self.key, None)
 
     def _register(self) -> None:
         fields = self._fields()
@@ -197,7 +208,7 @@ class _Declaration:
             {name: member for name, member in members.items() if isinstance(member, type)},
             self.local_names,
             module,
-            _declared[self.source.__module__],
+            self.later_names,
         )
         translator = Translator(self.key, module, names)
         for name, member in members.items():

@@ -49,7 +49,12 @@ def loads(text: str | bytes, unknown: Unknown = "error") -> Any:
 
 def load(path: Path, unknown: Unknown = "error") -> Any:
     """`loads` on the content of a file."""
-    return _core.load(os.fsencode(path), _prepare_to_load(unknown))
+    try:
+        return _core.load(os.fsencode(path), _prepare_to_load(unknown))
+    except errors.OSError as error:
+        if os.path.exists(path):
+            raise
+        raise errors.FileNotFoundError(*error.args) from None
 
 
 def format_names() -> list[str]:

@@ -88,7 +88,7 @@ def _print_hook(parts_of: Callable[[Node], Iterable[object]]) -> Callable[[Node,
     return hook
 
 
-def _without_result(verify: Callable[[Node], object]) -> Callable[[Node], None]:
+def _verify_hook(verify: Callable[[Node], object]) -> Callable[[Node], None]:
     def hook(node: Node) -> None:
         if verify(node) is False:
             raise ValueError(f"the verifier of {type_key(node)} returned False")
@@ -103,7 +103,7 @@ def set_hooks(python: type[Node], source: type, given: Hooks) -> None:
     verify = given.verify or own("__verify__") or own("__post_init__")
     form = getattr(python, "__form__", None)
     hooks = {
-        _VERIFY: verify and _without_result(verify),
+        _VERIFY: verify and _verify_hook(verify),
         _COERCE: own("__coerce__"),
         _PRINT: form and _print_hook(form),
         _UPGRADE: given.upgrade or own("__upgrade__"),

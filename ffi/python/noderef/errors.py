@@ -65,6 +65,10 @@ class OSError(Error, builtins.OSError):
     kind = "io"
 
 
+class FileNotFoundError(OSError, builtins.FileNotFoundError):
+    """The file to load does not exist."""
+
+
 class ConflictError(Error, builtins.ValueError):
     """A name registered twice, or layouts or versions that disagree."""
 

@@ -20,8 +20,11 @@ nr_error* call_with_lock(PyObject* callable, const nr_any* args, size_t count, n
     if (objects[made] == nullptr) break;
   }
   const size_t flags = count | PY_VECTORCALL_ARGUMENTS_OFFSET;
-  const Ref returned(made == count ? PyObject_Vectorcall(callable, objects, flags, nullptr)
-                                   : nullptr);
+  // A plain function needs none of the checks that the general call makes.
+  const vectorcallfunc call = PyFunction_Check(callable)
+                                  ? reinterpret_cast<PyFunctionObject*>(callable)->vectorcall
+                                  : PyObject_Vectorcall;
+  const Ref returned(made == count ? call(callable, objects, flags, nullptr) : nullptr);
   for (size_t index = 0; index < made; ++index) Py_DECREF(objects[index]);
   if (!returned) return capture_exception();
   nr_error* error = from_python(returned.get(), {}, result);

@@ -68,10 +68,12 @@ inline PyObject* to_python(nr_any value) {
   if (value.kind == NR_INT) return PyLong_FromLong(value.as.integer);
   if (value.kind == NR_OBJECT) return object_to_python(value.as.object);
   if (value.kind == NR_NONE) return Py_NewRef(Py_None);
+  if (value.kind == NR_FLOAT) return PyFloat_FromDouble(value.as.real);
   return scalar_to_python(value);
 }
 
 inline PyObject* take_value(nr_any value) {
+  if (value.kind < NR_STRING) return to_python(value);
   if (value.kind == NR_OBJECT && nr_type_index(value.as.object) >= NR_INDEX_NODE) {
     return wrap_owned(value.as.object);
   }

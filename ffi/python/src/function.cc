@@ -18,8 +18,9 @@ namespace {
 
 constexpr size_t kUsualArguments = 8;
 
-PyObject* finish_call(nr_error* error, nr_any result) {
-  return error == nullptr ? take_value(result) : raise(error);
+[[gnu::always_inline]] inline PyObject* finish_call(nr_error* error, nr_any result) {
+  if (error != nullptr) return raise(error);
+  return result.kind == NR_NONE ? Py_NewRef(Py_None) : take_value(result);
 }
 
 const nr_field* param_named(const nr_function* function, const char* name) {
@@ -81,6 +82,12 @@ nr_error* convert_argument(const nr_function* function, const nr_field* param, s
   return finish_call(error, result);
 }
 
+[[gnu::noinline]] nr_error* call_blocking(const nr_function* function, const nr_any* args,
+                                          size_t count, nr_any* result) {
+  return without_lock({args, count},
+                      [&] { return function->entry(function, args, count, result); });
+}
+
 PyObject* bind_to_instance(PyObject* self, PyObject* instance, PyObject*) {
   return instance == nullptr || instance == Py_None ? Py_NewRef(self)
                                                     : PyMethod_New(self, instance);
@@ -132,10 +139,9 @@ PyObject* call_function(PyObject* self, PyObject* const* args, size_t flags, PyO
     if (!borrow(args[index], values[index])) return call_converting(function, args, count, nullptr);
   }
   nr_any result = nr_none();
-  const auto call = [&] { return function->entry(function, values, count, &result); };
   nr_error* error = (function->flags & NR_FUNCTION_BLOCKING) != 0
-                        ? without_lock(std::span(values, count), call)
-                        : call();
+                        ? call_blocking(function, values, count, &result)
+                        : function->entry(function, values, count, &result);
   return finish_call(error, result);
 }
 

@@ -94,7 +94,6 @@ PyObject* scalar_to_python(nr_any value) {
   switch (value.kind) {
     case NR_BOOL: return PyBool_FromLong(value.as.integer);
     case NR_UINT: return PyLong_FromUnsignedLong(value.as.bits);
-    case NR_FLOAT: return PyFloat_FromDouble(value.as.real);
     case NR_STRING: return string_to_python(value.as.string);
     case NR_DTYPE:
     case NR_DEVICE: return named_scalar(value);

@@ -40,7 +40,7 @@ class Kinds(nr.Node):
 
 
 def test_annotations_become_specs():
-    assert [field.spec for field in nr.fields(Kinds)][:10] == [
+    assert [field.type for field in nr.fields(Kinds)][:10] == [
         *("bool", "u8", "f64", "Bytes", "i64?", "Array<Array<i64>>", "Array<i64>"),
         *("Map<str,py.Expr?>", "str?", "Enum<declare.Color:RED,GREEN>"),
     ]
@@ -64,23 +64,27 @@ def test_enums_come_back_as_members():
     assert Int(Level.HIGH).value == 5
 
 
-def test_types_may_name_later_ones():
-    @nr.node("declare.Block")
+@pytest.mark.parametrize("dialect", ["first", "second", "second"])
+def test_types_may_name_later_ones(dialect):
+    is_new = f"{dialect}.Block" not in nr.type_keys()
+
+    @nr.node(f"{dialect}.Block")
     class Block(nr.Node):
         statements: list["Statement"]
 
-    @nr.node("declare.LabelledBlock")
+    @nr.node(f"{dialect}.LabelledBlock")
     class LabelledBlock(Block):
         label: str
 
-    with pytest.raises(NameError, match="field 'statements'.*Statement"):
-        Block([])
+    if is_new:
+        with pytest.raises(NameError, match="field 'statements'.*Statement"):
+            Block([])
 
-    @nr.node("elsewhere.Stmt")
+    @nr.node(f"{dialect}.more.Stmt")
     class Statement(nr.Node):
         body: Block | None = None
 
-    assert nr.fields(Block)[0].spec == "Array<elsewhere.Stmt>"
+    assert nr.fields(Block)[0].type == f"Array<{dialect}.more.Stmt>"
     assert LabelledBlock([Statement(Block([]))], "top").statements[0].body == Block([])
 
 

@@ -65,7 +65,7 @@ def test_save_and_load(tmp_path):
     with pytest.raises(nr.Error, match=r"\.value\[1\]"):
         nr.save(Box([1, len]), path)
     assert nr.load(path) == nr.loads(path.read_bytes()) == Conv(groups=77)
-    with pytest.raises(OSError, match="missing"):
+    with pytest.raises(FileNotFoundError, match="missing"):
         nr.load(tmp_path / "missing")
     with pytest.raises(nr.errors.FormatError):
         nr.loads("{")

@@ -27,6 +27,13 @@ def test_literals_act_as_numbers():
     assert float(ir.FloatImm(dtype="float32", value=0.5)) == 0.5
 
 
+def test_converting_a_list_leaves_a_shared_one_alone():
+    strides = nr.Array([2, 2])
+    for _ in range(2):
+        assert ir.Conv2DAttrs(strides=strides) == ir.Conv2DAttrs(strides=[2, 2])
+    assert type(strides[0]) is int
+
+
 @pytest.mark.skipif("NODEREF_CORPUS" not in os.environ, reason="NODEREF_CORPUS is not set")
 @pytest.mark.parametrize("name", ["relay_resnet18", "relax_mlp_legalized"])
 def test_a_real_model(name):

@@ -112,7 +112,7 @@ def test_introspection():
     page = pydoc.render_doc(Add)
     assert "The sum of two expressions." in page and "The left side." in page
     groups = nr.fields("py.Conv")[1]
-    assert (groups.spec, groups.default, groups.min, groups.max) == ("i32", 1, 1, None)
+    assert (groups.type, groups.default, groups.min, groups.max) == ("i32", 1, 1, None)
     assert nr.fields(Add)[0].default is nr.MISSING
     assert "py.Add" in nr.type_keys() and "Add" in dir(nr.types.py)
     assert "class Map" in pydoc.render_doc(nr, renderer=pydoc.plaintext)
