@@ -31,17 +31,13 @@ incremental = false
 
 
 def run(*command, cwd=None, succeeds=True):
-    result = subprocess.run(
-        command, cwd=cwd, capture_output=True, text=True, check=False
-    )
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
     assert (result.returncode == 0) == succeeds, result.stdout + result.stderr
     return result
 
 
 def manual(language):
-    return re.findall(
-        rf"```{language}\n(.*?)```", (ROOT / "docs/rust.md").read_text(), re.DOTALL
-    )
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/rust.md").read_text(), re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -76,16 +72,11 @@ def client(tmp_path_factory):
 def test_the_first_program_changes_one_convolution(client):
     if "NODEREF_CORPUS" not in os.environ:
         pytest.skip("NODEREF_CORPUS is not set")
-    model = shutil.copy(
-        Path(os.environ["NODEREF_CORPUS"], "tvm/relay_resnet18.json"), client
-    )
+    model = shutil.copy(Path(os.environ["NODEREF_CORPUS"], "tvm/relay_resnet18.json"), client)
     tvm = json.loads(Path(model).read_text())["nodes"]
-    convs = [
-        node["attrs"] for node in tvm if node["type_key"] == "relay.attrs.Conv2DAttrs"
-    ]
+    convs = [node["attrs"] for node in tvm if node["type_key"] == "relay.attrs.Conv2DAttrs"]
     expected = [
-        [int(tvm[i]["attrs"]["value"]) for i in tvm[int(conv["strides"])]["data"]]
-        for conv in convs
+        [int(tvm[i]["attrs"]["value"]) for i in tvm[int(conv["strides"])]["data"]] for conv in convs
     ]
 
     before = run(BUILT / "client", cwd=client).stdout.splitlines()
@@ -134,9 +125,7 @@ LEFT, RIGHT = {"name": "left", "type": "i32"}, {"name": "right", "type": "i32"}
 )
 def test_a_library_that_drifted_gives_no_typed_view(client, fields, named):
     schema = json.loads(SCHEMA.read_text())
-    next(entry for entry in schema["types"] if entry["key"] == "odd.Pair")["fields"] = (
-        fields
-    )
+    next(entry for entry in schema["types"] if entry["key"] == "odd.Pair")["fields"] = fields
     (client / "drifted.json").write_text(json.dumps(schema))
     result = run(
         BUILT / "generated",
@@ -145,16 +134,12 @@ def test_a_library_that_drifted_gives_no_typed_view(client, fields, named):
         succeeds=False,
     )
     assert result.stdout == ""
-    assert re.match(
-        rf"Error: .*odd\.Pair.*'{named}'.*\(conflict error\)", result.stderr
-    )
+    assert re.match(rf"Error: .*odd\.Pair.*'{named}'.*\(conflict error\)", result.stderr)
 
 
 def test_mistakes_do_not_compile(client):
     (client / "examples").mkdir()
-    source = Path(
-        shutil.copy(HERE / "client/refused.rs", client / "examples")
-    ).read_text()
+    source = Path(shutil.copy(HERE / "client/refused.rs", client / "examples")).read_text()
     command = ["cargo", "clippy", "--example=refused", "--message-format=short"]
     errors = run(*command, cwd=client, succeeds=False).stderr
     expected = re.findall(r"^// (.*)", source, re.MULTILINE)

@@ -8,9 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
-SOURCE = "".join(
-    path.read_text() for path in sorted(ROOT.glob("ffi/rust/noderef/src/sys/*.rs"))
-)
+SOURCE = "".join(path.read_text() for path in sorted(ROOT.glob("ffi/rust/noderef/src/sys/*.rs")))
 
 PRELUDE = """
 #include <type_traits>
@@ -35,9 +33,7 @@ def c_type(rust):
     rust = rust.strip()
     if match := re.fullmatch(r"Option<(.*?),? ?>", rust):
         return c_type(match[1])
-    if match := re.fullmatch(
-        r'(?:unsafe )?(?:extern "C" )?fn\((.*)\)(?: -> (.*))?', rust
-    ):
+    if match := re.fullmatch(r'(?:unsafe )?(?:extern "C" )?fn\((.*)\)(?: -> (.*))?', rust):
         params = ", ".join(c_type(kind) for _, kind in pairs(match[1]))
         return f"std::add_pointer_t<{c_type(match[2] or 'void')}({params})>"
     if match := re.fullmatch(r"\*(const|mut) (.*)", rust):
@@ -86,9 +82,7 @@ def compile_against_headers(source):
         "-",
     ]
     text = PRELUDE + "\n".join(assertions(source))
-    return subprocess.run(
-        command, input=text, capture_output=True, text=True, check=False
-    )
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
 
 
 def test_every_declaration_matches_the_headers():

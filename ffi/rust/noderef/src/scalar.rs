@@ -12,9 +12,15 @@ use crate::{Any, Field, IntoAny, Value};
 pub trait Scalar: Field + Copy {}
 
 /// An address that the runtime carries and never follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Pointer(pub *mut c_void);
+
+impl Default for Pointer {
+    fn default() -> Self {
+        Self(std::ptr::null_mut())
+    }
+}
 
 // SAFETY: only unsafe code can follow it.
 unsafe impl Send for Pointer {}

@@ -144,7 +144,7 @@ fn exercise(root: Any, nodes: usize) -> Result<()> {
 
 #[test]
 fn depth_needs_no_stack() -> Result<()> {
-    // NODEREF_TEST_DEPTH=10000000 takes some minutes in a debug build.
+    // A recursive walk would overflow this stack well before the default depth.
     let depth = std::env::var("NODEREF_TEST_DEPTH").map_or(50_000, |text| text.parse().unwrap());
     let links: [fn(Any) -> Any; 3] = [
         |below| below,
