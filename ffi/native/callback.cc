@@ -84,8 +84,15 @@ class Callback {
   }
 
   void run(void** memory, void* result) const {
+    constexpr size_t kFew = 4;
+    signature_->parameters.size() <= kFew ? run<kFew>(memory, result)
+                                          : run<kMaxParameters>(memory, result);
+  }
+
+  template <size_t kCapacity>
+  void run(void** memory, void* result) const {
     const std::vector<Parameter>& parameters = signature_->parameters;
-    Any arguments[kMaxParameters];
+    Any arguments[kCapacity];
     const nr_any* raw = &arguments[0].raw();
     for (size_t i = 0; i < parameters.size(); ++i)
       arguments[i] = argument(parameters[i], memory[i]);

@@ -8,6 +8,7 @@
 
 #include "call.h"
 #include "callback.h"
+#include "register_call.h"
 #include "values.h"
 
 namespace noderef::native {
@@ -37,6 +38,29 @@ class BoundFunction {
     }
     return fit ? body(self, args, count, result)
                : nr_call_with(self, args, count, nullptr, 0, result);
+  }
+
+  // The shortcut of a signature that a RegisterCall supports.
+  static nr_error* through_registers(const nr_function* self, const nr_any* args, size_t count,
+                                     nr_any* result) {
+    if (count != self->param_count) return nr_call_with(self, args, count, nullptr, 0, result);
+    RegisterCall registers;
+    for (size_t i = 0; i < count; ++i) {
+      const nr_spec& spec = *self->params[i]->spec;
+      const bool fits =
+          spec.kind == NR_KIND_F64 ? args[i].kind == NR_FLOAT : nr_fits(&spec, args[i]);
+      if (!fits) return nr_call_with(self, args, count, nullptr, 0, result);
+      registers.add(spec, args[i]);
+    }
+    return guard([&] {
+      const auto& function = *static_cast<const BoundFunction*>(self->context);
+      const CType& type = *function.signature_->result;
+      Call call;
+      const Call::Scope running(&call);
+      const uint64_t bits = registers.run(function.address_, *type.spec);
+      check(std::exchange(call.error, nullptr));
+      if (!type.is(Form::kVoid)) *result = load_scalar(type, &bits);
+    });
   }
 
  private:
@@ -146,7 +170,8 @@ nr_function* bind(const void* address, const std::shared_ptr<const Signature>& s
   nr_function_desc desc{};
   desc.size = sizeof desc;
   desc.body = BoundFunction::body;
-  desc.shortcut = BoundFunction::shortcut;
+  desc.shortcut = RegisterCall::supports(*signature) ? BoundFunction::through_registers
+                                                     : BoundFunction::shortcut;
   desc.context = new BoundFunction(address, signature);
   desc.release = [](void* context) { delete static_cast<BoundFunction*>(context); };
   desc.name = signature->name.c_str();

@@ -51,26 +51,6 @@ void store_scalar(const CType& type, const nr_any& value, void* memory) {
   }
 }
 
-nr_any load_scalar(const CType& type, const void* memory) {
-  switch (type.spec->kind) {
-    case NR_KIND_BOOL: return nr_bool(read<uint8_t>(memory) != 0);
-    case NR_KIND_I8: return nr_int(read<int8_t>(memory));
-    case NR_KIND_I16: return nr_int(read<int16_t>(memory));
-    case NR_KIND_ENUM:  // The constructor of its node turns it into a name.
-    case NR_KIND_I32: return nr_int(read<int32_t>(memory));
-    case NR_KIND_I64: return nr_int(read<int64_t>(memory));
-    case NR_KIND_U8: return nr_uint(read<uint8_t>(memory));
-    case NR_KIND_U16: return nr_uint(read<uint16_t>(memory));
-    case NR_KIND_U32: return nr_uint(read<uint32_t>(memory));
-    case NR_KIND_U64: return nr_uint(read<uint64_t>(memory));
-    case NR_KIND_F32: return nr_float(read<float>(memory));
-    case NR_KIND_F64: return nr_float(read<double>(memory));
-    case NR_KIND_DTYPE: return nr_any_dtype(read<nr_dtype>(memory));
-    case NR_KIND_DEVICE: return nr_any_device(read<nr_device>(memory));
-    default: return nr_any_pointer(read<void*>(memory));
-  }
-}
-
 void store_members(const CType& type, const nr_any& value, void* memory) {
   for (size_t i = 0; i < type.members.size(); ++i) {
     nr_any member;
@@ -207,6 +187,26 @@ void store(const CType& type, const nr_any& value, void* memory, Call* call) {
     case Form::kStruct:
     case Form::kArray: return store_members(type, value, memory);
     default: return write(memory, address_of(type, value, 0, call));
+  }
+}
+
+nr_any load_scalar(const CType& type, const void* memory) {
+  switch (type.spec->kind) {
+    case NR_KIND_BOOL: return nr_bool(read<uint8_t>(memory) != 0);
+    case NR_KIND_I8: return nr_int(read<int8_t>(memory));
+    case NR_KIND_I16: return nr_int(read<int16_t>(memory));
+    case NR_KIND_ENUM:  // The constructor of its node turns it into a name.
+    case NR_KIND_I32: return nr_int(read<int32_t>(memory));
+    case NR_KIND_I64: return nr_int(read<int64_t>(memory));
+    case NR_KIND_U8: return nr_uint(read<uint8_t>(memory));
+    case NR_KIND_U16: return nr_uint(read<uint16_t>(memory));
+    case NR_KIND_U32: return nr_uint(read<uint32_t>(memory));
+    case NR_KIND_U64: return nr_uint(read<uint64_t>(memory));
+    case NR_KIND_F32: return nr_float(read<float>(memory));
+    case NR_KIND_F64: return nr_float(read<double>(memory));
+    case NR_KIND_DTYPE: return nr_any_dtype(read<nr_dtype>(memory));
+    case NR_KIND_DEVICE: return nr_any_device(read<nr_device>(memory));
+    default: return nr_any_pointer(read<void*>(memory));
   }
 }
 

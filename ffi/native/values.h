@@ -14,6 +14,8 @@ void store(const CType& type, const nr_any& value, void* memory, Call* call);
 // The address that stands for the value where `pointer` is wanted, with at least `length` items.
 const void* address_of(const CType& pointer, const nr_any& value, size_t length, Call* call);
 
+nr_any load_scalar(const CType& type, const void* memory);
+
 // A pointer to text or to a struct is followed, and what is there is copied.
 Any load(const CType& type, const void* memory);
 

@@ -29,6 +29,7 @@ void check_width(const std::string& name, const std::string& type) {
   const Function identity = Function::make([](T value) { return value; });
   for (const T value : {std::numeric_limits<T>::min(), std::numeric_limits<T>::max()}) {
     CHECK(echo(value).template as<T>() == value);
+    CHECK(echo.call_with({}, {{"value", value}}).template as<T>() == value);
     CHECK(via(identity, value).template as<int64_t>() == static_cast<int64_t>(value));
   }
   if constexpr (!std::is_same_v<T, uint64_t>)
@@ -75,6 +76,11 @@ TEST_CASE("every integer width is range-checked and keeps its sign") {
   check_width<uint32_t>("u32", "unsigned");
   check_width<uint64_t>("u64", "size_t");
   CHECK(kernel("bool echo_bool(_Bool)")(true).as<bool>());
+  CHECK(kernel("float echo_float(float)")(-2.5).as<double>() == -2.5);
+  // Arguments that need no conversion take another route to C.
+  const Function mix = kernel("double mix(float, int8_t, double, uint16_t)");
+  CHECK(mix(1.0, -2, 3.0, 65535).as<double>() == 66365);
+  CHECK(mix(1, -2, 3, 65535).as<double>() == 66365);
   CHECK_ERROR("overflow", kernel("float echo_float(float)")(1e300));
 }
 

@@ -19,6 +19,8 @@ ECHO(u64, uint64_t)
 ECHO(bool, bool)
 ECHO(float, float)
 
+double mix(float a, int8_t b, double c, uint16_t d) { return a * 1000.0 + b * 100 + c * 10 + d; }
+
 int some_data = 1;
 
 typedef struct point {

@@ -26,7 +26,9 @@ def checked(line: str) -> str:
 
 def translate(page: Path) -> str:
     declarations, statements = ['#include "support/check.h"'], []
-    for block in re.findall(r"^```(?:cpp|c)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+    for block in re.findall(
+        r"^```(?:cpp|c)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
+    ):
         if quoted := re.fullmatch(r"// (\S+/\S+)\n(.*)", block, re.DOTALL):
             if quoted[2] not in (ROOT / quoted[1]).read_text():
                 sys.exit(f"{page}: a quotation differs from {quoted[1]}")
