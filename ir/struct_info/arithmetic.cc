@@ -7,12 +7,9 @@
 namespace noderef::ir {
 namespace {
 
-using Monomial = std::vector<uint32_t>;
-using Polynomial = std::map<Monomial, int64_t>;
 using Outcome = std::optional<Polynomial>;  // Nothing if the operation must stay an atom.
 
 constexpr size_t kMaxTerms = 64;
-constexpr size_t kMaxDegree = 16;
 
 template <class... Kinds>
 bool is_any_of(const PrimExpr& expr) {
@@ -24,59 +21,20 @@ bool is_integer(DataType dtype) {
   return dtype.code <= NR_DTYPE_UINT && dtype.lanes == 1 && dtype.bits > 1;
 }
 
-Polynomial constant(int64_t value) { return value != 0 ? Polynomial{{{}, value}} : Polynomial{}; }
-
-std::optional<int64_t> constant_of(const Polynomial& polynomial) {
-  if (polynomial.empty()) return 0;
-  if (polynomial.size() == 1 && polynomial.begin()->first.empty())
-    return polynomial.begin()->second;
-  return std::nullopt;
-}
-
-// Adds factor * coefficient * monomial, unless that overflows.
-bool accumulate(Polynomial& sum, const Monomial& monomial, int64_t coefficient, int64_t factor) {
-  int64_t& total = sum[monomial];
-  if (__builtin_mul_overflow(coefficient, factor, &coefficient) ||
-      __builtin_add_overflow(total, coefficient, &total))
-    return false;
-  if (total == 0) sum.erase(monomial);
-  return true;
-}
-
-Outcome add(Polynomial sum, const Polynomial& other, int64_t factor) {
-  for (const auto& [monomial, coefficient] : other) {
-    if (!accumulate(sum, monomial, coefficient, factor)) return std::nullopt;
-  }
-  return sum;
-}
-
-Outcome multiply(const Polynomial& left, const Polynomial& right) {
-  Polynomial product;
-  for (const auto& [first, coefficient] : left) {
-    for (const auto& [second, factor] : right) {
-      Monomial monomial;
-      std::ranges::merge(first, second, std::back_inserter(monomial));
-      if (monomial.size() > kMaxDegree || !accumulate(product, monomial, coefficient, factor))
-        return std::nullopt;
-    }
-  }
-  return product;
-}
-
 // Folds a division of constants, or by a constant that divides every coefficient.
 Outcome divide(const PrimExpr& expr, Polynomial dividend, const Polynomial& by) {
-  const int64_t divisor = constant_of(by).value_or(0);
+  const int64_t divisor = by.constant().value_or(0);
   if (divisor == 0) return std::nullopt;
   const bool wants_remainder = is_any_of<tir::Mod, tir::FloorMod>(expr);
   if (divisor == -1) return wants_remainder ? Polynomial{} : add({}, dividend, -1);
-  if (const std::optional<int64_t> number = constant_of(dividend)) {
+  if (const std::optional<int64_t> number = dividend.constant()) {
     const int64_t remainder = *number % divisor;
     const bool rounds_down = is_any_of<tir::FloorDiv, tir::FloorMod>(expr) && remainder != 0 &&
                              (remainder < 0) != (divisor < 0);
-    if (wants_remainder) return constant(rounds_down ? remainder + divisor : remainder);
-    return constant(*number / divisor - (rounds_down ? 1 : 0));
+    if (wants_remainder) return Polynomial::of(rounds_down ? remainder + divisor : remainder);
+    return Polynomial::of(*number / divisor - (rounds_down ? 1 : 0));
   }
-  for (auto& [monomial, coefficient] : dividend) {
+  for (auto& [monomial, coefficient] : dividend.terms) {
     if (coefficient % divisor != 0) return std::nullopt;
     coefficient /= divisor;
   }
@@ -85,7 +43,7 @@ Outcome divide(const PrimExpr& expr, Polynomial dividend, const Polynomial& by) 
 
 Outcome choose(const PrimExpr& expr, const Polynomial& left, const Polynomial& right) {
   const Outcome difference = add(left, right, -1);
-  const std::optional<int64_t> gap = difference ? constant_of(*difference) : std::nullopt;
+  const std::optional<int64_t> gap = difference ? difference->constant() : std::nullopt;
   if (!gap) return std::nullopt;
   return (*gap < 0) == is_any_of<tir::Min>(expr) ? left : right;
 }
@@ -95,7 +53,7 @@ Outcome evaluate(const PrimExpr& expr, const std::vector<const Polynomial*>& ope
   const Polynomial& left = *operands.front();
   const Polynomial& right = *operands.back();
   if (is_any_of<tir::Cast>(expr)) {
-    const bool changes_nothing = operands_of(expr)[0]->dtype == expr.dtype || constant_of(left);
+    const bool changes_nothing = operands_of(expr)[0]->dtype == expr.dtype || left.constant();
     return changes_nothing ? Outcome(left) : std::nullopt;
   }
   if (is_any_of<tir::Add>(expr)) return add(left, right, 1);
@@ -106,8 +64,9 @@ Outcome evaluate(const PrimExpr& expr, const std::vector<const Polynomial*>& ope
 }
 
 bool is_representable(const Polynomial& polynomial, DataType dtype) {
-  return polynomial.size() <= kMaxTerms && std::ranges::all_of(polynomial, [&](const auto& term) {
-           return IntImm::fits(dtype, term.second);
+  return polynomial.terms.size() <= kMaxTerms &&
+         std::ranges::all_of(polynomial.terms, [&](const auto& term) {
+           return IntImm::fits(dtype, term.coefficient);
          });
 }
 
@@ -146,7 +105,7 @@ Arithmetic::Normal Arithmetic::normal_form(const Ref<PrimExpr>& expr) {
 
 Arithmetic::Normal Arithmetic::of_leaf(const PrimExpr& expr) {
   const Ref<PrimExpr> leaf = ref(expr);
-  if (const IntImm* literal = leaf.get_if<IntImm>()) return intern(constant(literal->value));
+  if (const IntImm* literal = leaf.get_if<IntImm>()) return intern(Polynomial::of(literal->value));
   if (leaf.is<tir::Var>()) return new_atom(expr);
   const uint64_t hash = structural_hash(leaf);
   for (auto [known, end] = leaves_by_hash_.equal_range(hash); known != end; ++known) {
@@ -169,9 +128,9 @@ Arithmetic::Normal Arithmetic::of_operation(const PrimExpr& expr,
 }
 
 Arithmetic::Normal Arithmetic::new_atom(const PrimExpr& expr) {
-  const Monomial alone(1, static_cast<uint32_t>(atoms_.size()));
+  const std::u32string alone(1, static_cast<char32_t>(atoms_.size()));
   atoms_.push_back(&expr);
-  return intern({{alone, 1}});
+  return intern({.terms = {{alone, 1}}});
 }
 
 Arithmetic::Normal Arithmetic::intern(Polynomial polynomial) {
@@ -180,9 +139,9 @@ Arithmetic::Normal Arithmetic::intern(Polynomial polynomial) {
 
 Ref<PrimExpr> Arithmetic::expression_of(const Polynomial& polynomial, DataType dtype) const {
   // As people write them: what is added before what is taken away, and higher degrees first.
-  std::vector<std::pair<Monomial, int64_t>> terms(polynomial.begin(), polynomial.end());
+  std::vector<Polynomial::Term> terms = polynomial.terms;
   std::ranges::stable_sort(terms, std::greater(), [](const auto& term) {
-    return std::pair(term.second > 0, term.first.size());
+    return std::pair(term.coefficient > 0, term.atoms.size());
   });
 
   Ref<PrimExpr> sum;
@@ -194,7 +153,7 @@ Ref<PrimExpr> Arithmetic::expression_of(const Polynomial& polynomial, DataType d
     const auto multiply_by = [&](const Ref<PrimExpr>& next) {
       product = product ? Ref<PrimExpr>(tir::binary<tir::Mul>(product, next)) : next;
     };
-    for (const uint32_t atom : monomial) multiply_by(ref(*atoms_[atom]));
+    for (const char32_t atom : monomial) multiply_by(ref(*atoms_[atom]));
     if (factor != 1 || !product) multiply_by(IntImm::of(dtype, factor));
     if (subtracts) {
       sum = tir::binary<tir::Sub>(sum, product);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <tuple>
+#include <unordered_set>
 
 #include "noderef/ir/expr.h"
+#include "polynomial.h"
 #include "solver.h"
 
 namespace noderef::ir {
@@ -25,9 +26,7 @@ class Arithmetic {
   static bool expands(const PrimExpr& expr);
 
  private:
-  using Monomial = std::vector<uint32_t>;          // Sorted atoms. Empty for the constant term.
-  using Polynomial = std::map<Monomial, int64_t>;  // No coefficient is zero.
-  using Normal = const Polynomial*;                // Interned, so equal forms are one pointer.
+  using Normal = const Polynomial*;  // Interned, so equal forms are one pointer.
 
   Normal normal_form(const Ref<PrimExpr>& expr);
   Normal of_leaf(const PrimExpr& expr);
@@ -38,7 +37,7 @@ class Arithmetic {
 
   std::vector<Ref<PrimExpr>> roots_;  // Keep alive what the tables point to.
   std::vector<const PrimExpr*> atoms_;
-  std::set<Polynomial> polynomials_;
+  std::unordered_set<Polynomial, Polynomial::Hash> polynomials_;
   std::map<std::tuple<const nr_type*, uint64_t, std::vector<Normal>>, Normal> operations_;
   std::unordered_multimap<uint64_t, std::pair<const PrimExpr*, Normal>> leaves_by_hash_;
   Solver<const PrimExpr*, Normal> forms_;

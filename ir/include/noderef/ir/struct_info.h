@@ -10,8 +10,10 @@ inline constexpr int32_t kUnknownRank = -1;
 
 inline void check_rank(int32_t ndim, int64_t rank_of_shape) {
   if (ndim == rank_of_shape) return;
-  throw Error(NR_ERROR_VALUE, "ndim is " + std::to_string(ndim) + ", but that of the shape is " +
-                                  std::to_string(rank_of_shape));
+  throw Error(NR_ERROR_VALUE,
+              "ndim is " + std::to_string(ndim) + ", but that of the shape is " +
+                  std::to_string(rank_of_shape) +
+                  ". Give that, or call the global constructor, which works it out");
 }
 
 struct ObjectStructInfo {
