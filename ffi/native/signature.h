@@ -39,7 +39,7 @@ struct Signature {
   std::vector<Parameter> parameters;
   std::optional<size_t> variadic_from;
   std::vector<ffi_type*> ffi_parameters;
-  mutable ffi_cif cif{};  // libffi only reads it, but not through a const pointer.
+  mutable ffi_cif cif;  // Calls only read it, but not through a const pointer.
 };
 
 // Errors name the column.

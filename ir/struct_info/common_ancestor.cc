@@ -20,7 +20,7 @@ class Joiner final : StructInfoFunctor<Step(const StructInfo&, const StructInfo&
  public:
   Info join(const InfoPair& root) {
     return solver_.solve(root, [this](const InfoPair& pair) -> Step {
-      const Info left = ref(*pair.left);
+      Info left = ref(*pair.left);
       if (pair.left == pair.right || left.is<ObjectStructInfo>()) return left;
       return kind_of(left) == kind_of(ref(*pair.right)) ? dispatch(left, *pair.right) : object_;
     });

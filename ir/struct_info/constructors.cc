@@ -47,6 +47,7 @@ Ref<DeviceMesh> device_mesh(const Array<int64_t>& shape, const Array<IntImm>& de
                 fmt::format("device_range may hold up to {} int32 ids", kMaxRangeOfDevices));
   }
   std::vector<Ref<IntImm>> ids;
+  ids.reserve(count->value);
   for (int64_t i = 0; i < count->value; ++i)
     ids.push_back(IntImm::of(dtypes::int32, first->value + i));
   return make<DeviceMesh>({.shape = shape, .device_ids = std::move(ids), .device_range = range});

@@ -28,6 +28,7 @@ struct InfoPair {
 inline std::vector<InfoPair> pair_up(const Array<StructInfo>& left, const Array<StructInfo>& right,
                                      bool binds = false) {
   std::vector<InfoPair> pairs;
+  pairs.reserve(left.size());
   for (size_t i = 0; i < left.size(); ++i) pairs.push_back({left[i].get(), right[i].get(), binds});
   return pairs;
 }

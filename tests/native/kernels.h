@@ -11,7 +11,7 @@ inline noderef::Function libc(const std::string& prototype) {
   return noderef::c_function("libc.so.6", prototype.c_str());
 }
 
-NR_ENUM(Mode, "native.Mode", fast = 4, exact);
+NR_ENUM(Mode, "native.Mode", unset, fast = 4, exact);
 
 struct Point {
   NR_NODE(Point, "native.Point", noderef::Node, "Fits in a register.");

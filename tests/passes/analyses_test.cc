@@ -68,7 +68,7 @@ TEST_CASE_METHOD(WithIr, "dimensions are proven equal as polynomials") {
 }
 
 TEST_CASE_METHOD(WithIr, "simplifying keeps the value of random dimensions") {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): failures must repeat.
   for (int i = 0; i < 500; ++i) {
     const Dim before = add(random_dim(random, {n, m, k}, 3), k);
     const Info erased = erase_to_well_defined(prim(before), {{n, n}, {m, m}, {k, 3}});

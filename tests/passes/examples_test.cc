@@ -2,6 +2,8 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <iomanip>
+#include <sstream>
 
 #include "infos.h"
 #include "noderef/ir/attrs.h"
@@ -16,8 +18,10 @@ Any run_example(const std::string& program, const Any& module) {
   const std::string file =
       std::filesystem::temp_directory_path() / ("noderef-pass-" + std::to_string(getpid()));
   save(module, file);
+  std::ostringstream command;
+  command << std::quoted(program) << ' ' << std::quoted(file) << ' ' << std::quoted(file);
   // NOLINTNEXTLINE(bugprone-command-processor): the paths are the build's own.
-  REQUIRE(std::system(("'" + program + "' '" + file + "' '" + file + "'").c_str()) == 0);
+  REQUIRE(std::system(command.str().c_str()) == 0);
   const Any result = load(file);
   std::filesystem::remove(file);
   return result;

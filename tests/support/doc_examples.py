@@ -25,7 +25,8 @@ def checked(line: str) -> str:
 
 
 def translate(page: Path) -> str:
-    declarations, statements = ['#include "support/check.h"'], []
+    declarations = ['#include "support/check.h"']
+    statements: list[str] = []
     for block in re.findall(
         r"^```(?:cpp|c)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
     ):
@@ -36,7 +37,9 @@ def translate(page: Path) -> str:
             declarations.append(block)
         else:
             statements += map(checked, block.splitlines())
-    return "\n".join([*declarations, f'TEST_CASE("docs/{page.name}") {{', *statements, "}\n"])
+    if statements:
+        declarations += [f'TEST_CASE("docs/{page.name}") {{', *statements, "}"]
+    return "\n".join(declarations) + "\n"
 
 
 if __name__ == "__main__":

@@ -82,16 +82,30 @@ def our_dialect() -> str:
 
 def peer_dialect() -> str:
     registration = f"refl::ObjectDef<ExprObj>();{for_each_type(PEER_FIELDS)}"
-    return f"{PEER_START}{for_each_type(PEER_TYPE)}TVM_FFI_STATIC_INIT_BLOCK() {{ {registration} }}\n"
+    return (
+        f"{PEER_START}{for_each_type(PEER_TYPE)}TVM_FFI_STATIC_INIT_BLOCK() {{ {registration} }}\n"
+    )
 
 
 def seconds_to_compile(source: str, flags: list[str]) -> float:
     """The compiler's own CPU time, which other work on the machine hardly changes."""
     compiler = shlex.split(os.environ.get("CXX", "g++"))
     with tempfile.TemporaryDirectory() as folder:
-        command = [*compiler, *flags, "-fPIC", "-fvisibility=hidden", "-c", "-o", f"{folder}/dialect.o", "-xc++", "-"]
+        command = [
+            *compiler,
+            *flags,
+            "-fPIC",
+            "-fvisibility=hidden",
+            "-c",
+            "-o",
+            f"{folder}/dialect.o",
+            "-xc++",
+            "-",
+        ]
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, input=source, text=True, check=True, env={**os.environ, "CCACHE_DISABLE": "1"})
+        subprocess.run(
+            command, input=source, text=True, check=True, env={**os.environ, "CCACHE_DISABLE": "1"}
+        )
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return round(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, 2)
 
@@ -103,7 +117,11 @@ def main() -> None:
     wanted = parser.parse_args().filter
 
     ours = ["-std=c++20", f"-I{ROOT}/runtime/include"]
-    peer = ["-std=c++17", f"-I{libinfo.find_include_path()}", f"-I{libinfo.find_dlpack_include_path()}"]
+    peer = [
+        "-std=c++17",
+        f"-I{libinfo.find_include_path()}",
+        f"-I{libinfo.find_dlpack_include_path()}",
+    ]
     for level in ("-O2", "-O0"):
         row = f"compile a 50-type dialect, {level}"
         if wanted not in row:
