@@ -55,7 +55,7 @@ class RegisterCall {
 
   // The dots make x86-64 say how many float registers are in use, as libffi always does.
   template <class Result>
-  [[gnu::no_sanitize("undefined")]] Result run_as(void (*function)()) const {
+  __attribute__((no_sanitize("undefined"))) Result run_as(void (*function)()) const {
     const auto& i = integers_;
     const auto& f = floats_;
     return reinterpret_cast<Result (*)(uint64_t, ...)>(function)(i[0], i[1], i[2], i[3], f[0], f[1],

@@ -160,6 +160,10 @@ template <class Root, class... Kinds, class Result, class... Args>
 class Functor<Family<Root, Kinds...>, Result(const Root&, Args...)>
     : public detail::Cases<Root, Result(Args...), Kinds...> {
  public:
+  using detail::Cases<Root, Result(Args...), Kinds...>::visit;
+  // With this nearest, Clang does not warn that overriding one `visit` hides the others.
+  void visit(Functor*) = delete;
+
   Result dispatch(const Root& node, Args... args) {
     using Entry = Result (*)(Functor&, const Root&, Args&&...);
     static constexpr Entry kEntries[] = {&enter_default, &enter<Kinds>...};
@@ -200,6 +204,9 @@ class Visitor<Family<Root, Kinds...>, Leaves...>
     : public Functor<Family<Root, Kinds...>, void(const Root&)>,
       public detail::VisitorHooks<Leaves...> {
  public:
+  using detail::VisitorHooks<Leaves...>::visit_leaf;
+  void visit_leaf(Visitor*) = delete;
+
   void visit_default(const Root& node) override { visit_fields(upcast<Node>(node)); }
 
  protected:
@@ -239,6 +246,9 @@ class Mutator<Family<Root, Kinds...>, Leaves...>
     : public Functor<Family<Root, Kinds...>, Ref<Root>(const Root&)>,
       public detail::MutatorHooks<Leaves...> {
  public:
+  using detail::MutatorHooks<Leaves...>::visit_leaf;
+  void visit_leaf(Mutator*) = delete;
+
   Ref<Root> visit_default(const Root& node) override {
     return downcast<Root>(mutate_fields(upcast<Node>(node)));
   }
