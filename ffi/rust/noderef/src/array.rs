@@ -220,6 +220,12 @@ impl<T: IntoAny + Clone> IntoAny for &[T] {
     }
 }
 
+impl<T: IntoAny + Clone> IntoAny for &Vec<T> {
+    fn into_any(self) -> Any {
+        self.as_slice().into_any()
+    }
+}
+
 unsafe impl<T: Value> Value for Array<T> {
     fn spec(spec: &mut Spec) {
         spec.push("Array<");

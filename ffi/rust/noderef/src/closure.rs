@@ -69,7 +69,7 @@ impl Parameter<Borrowed> for &Any {
     }
 }
 
-/// A type that a closure can return: any [`Value`], `()`, or a [`Result`] of either.
+/// A type that a closure can return: any [`Value`], `&'static str`, `()`, or a [`Result`] of one.
 pub trait Outcome {
     #[doc(hidden)]
     const SPEC: Describe;
@@ -82,6 +82,14 @@ impl<T: Value> Outcome for T {
     const SPEC: Describe = T::spec;
 
     #[inline]
+    fn finish(self) -> Result<Any> {
+        Ok(self.into_any())
+    }
+}
+
+impl Outcome for &'static str {
+    const SPEC: Describe = Str::spec;
+
     fn finish(self) -> Result<Any> {
         Ok(self.into_any())
     }

@@ -131,4 +131,8 @@ fits_with_option! {
 fits_with_option!(converted_later; [] &str => DataType, [] &str => Device);
 fits_with_option!(each_of_array; [T, V: Fits<T>, const N: usize] [V; N] => Array<T>);
 fits_with_option!(each; [T, V: Fits<T>] Vec<V> => Array<T>);
-fits_with_option!(each_of_slice; [T, V: Fits<T> + Clone] &[V] => Array<T>);
+fits_with_option! {
+    each_of_slice;
+    [T, V: Fits<T> + Clone] &[V] => Array<T>,
+    [T, V: Fits<T> + Clone] &Vec<V> => Array<T>,
+}

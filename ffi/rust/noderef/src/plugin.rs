@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use crate::Result;
 use crate::error::{check, guard};
 use crate::marshal::{CText, text};
+use crate::schema::forget_checks;
 use crate::sys::*;
 
 /// Runs before any use of the registry.
@@ -81,5 +82,9 @@ impl Plugin {
 
 /// Runs a plugin's function for the loader.
 pub fn initialize_plugin(initialize: fn() -> Result<()>) -> *mut nr_error {
-    guard(initialize)
+    let error = guard(initialize);
+    if !error.is_null() {
+        forget_checks();
+    }
+    error
 }

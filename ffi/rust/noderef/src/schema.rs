@@ -107,6 +107,16 @@ pub struct Schema {
 thread_local! {
     /// The types whose defaults this thread is computing.
     static UNDER_WAY: RefCell<Vec<*const Schema>> = const { RefCell::new(Vec::new()) };
+
+    /// The structs that this thread has marked as checked.
+    static MARKED: RefCell<Vec<&'static Schema>> = const { RefCell::new(Vec::new()) };
+}
+
+/// For when the runtime has undone this thread's registrations. The next use checks again.
+pub(crate) fn forget_checks() {
+    for schema in MARKED.take() {
+        schema.checked.store(ptr::null_mut(), Release);
+    }
 }
 
 /// Stops a default that needs its own type from recursing without end.
@@ -212,6 +222,7 @@ impl Schema {
         }
         let own = self.submit_after_parent(&mut done)?;
         for (schema, checked) in done {
+            let _ = MARKED.try_with(|marked| marked.borrow_mut().push(schema));
             schema
                 .checked
                 .store(ptr::from_ref(checked.raw()).cast_mut(), Release);

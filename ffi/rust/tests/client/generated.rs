@@ -6,11 +6,16 @@ mod from_schema;
 
 use from_plugin::shapes;
 use from_schema::odd::{Child, Choice, Holder, Kinds, Mode, Pair};
-use noderef::{Any, Map, NodeType, Ref, Result, fields};
+use noderef::{Any, Function, Map, NodeType, Ref, Result, Type, fields};
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().collect();
     noderef::load_schema(&args[1])?;
+
+    // The plugin fails once, after it has registered a type.
+    noderef::register("host.agrees", || Type::find("nothing").map(drop))?;
+    assert!(noderef::load_plugin(&args[2]).is_err() && Type::find("shapes.Square").is_err());
+    Function::new(|| ())?.register_replacing("host.agrees")?;
     noderef::load_plugin(&args[2])?;
 
     // A holder leads to pairs, so this first typed view must check them too.

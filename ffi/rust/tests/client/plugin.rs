@@ -14,6 +14,9 @@ struct Square {
 
 fn register_all() -> Result<()> {
     Square::register()?;
+    if let Ok(host_agrees) = noderef::function("host.agrees") {
+        host_agrees.call(())?;
+    }
     noderef::register("shapes.type", |args: &[Any]| args.len())?;
     noderef::register("shapes.a\"name\"\\`*/", || ())?;
     Function::builder("shapes.Square.grow")

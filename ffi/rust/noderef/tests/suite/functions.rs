@@ -72,7 +72,7 @@ fn parameters_may_be_borrowed_owned_or_variadic() -> Result<()> {
 
 #[test]
 fn a_method_is_found_through_a_subtype() -> Result<()> {
-    noderef::register("demo.Expr.key", |expr: &Expr| expr.type_key().to_owned())?;
+    noderef::register("demo.Expr.key", |expr: &Expr| expr.type_key())?;
     assert_eq!(Int::register()?.method_names()?[..], ["key"]);
     assert_eq!(
         Int::register()?.method("key")?.call((Int::new(1)?,))?,

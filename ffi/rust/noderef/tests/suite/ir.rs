@@ -16,6 +16,7 @@ fn a_relay_function_is_built_and_read_through_types() -> Result<()> {
         .build()?;
     let function = Function::new([&data, &weight], call)?;
     noderef::check_scopes(&function)?;
+    assert_eq!(Call::new(&function, &function.params[..])?.args[1], weight);
 
     let conv: &Conv2DAttrs = function
         .body

@@ -65,7 +65,9 @@ fn arrays_are_slices_of_their_storage() -> Result<()> {
     let large: Array<u64> = [1, u64::MAX].into_iter().collect();
     assert_eq!((large.at(1), large.at(2)), (Some(u64::MAX), None));
     let many: Vec<i64> = (0..100).collect();
-    assert_eq!(Any::new(&many[..]).to::<Vec<i64>>()?, many);
+    let few = vec![2, 3];
+    assert_eq!(Any::new(&many).to::<Vec<i64>>()?, many);
+    assert_eq!(Conv::builder().strides(&few).build()?.strides[1], 3);
     Ok(())
 }
 
