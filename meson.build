@@ -36,7 +36,7 @@ libnoderef = shared_library(
   gnu_symbol_visibility: 'inlineshidden',
   link_args: runtime_link_args,
   link_depends: runtime_exports,
-  version: meson.project_version(),
+  # With no `version`, the file has the name that the loader asks for. A wheel cannot hold links.
   soversion: '1',
   install: true,
 )

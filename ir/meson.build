@@ -29,7 +29,6 @@ libnoderef_ir = shared_library(
   # nr_ir_load must reach this library's nr_plugin_entry, and not another plugin's.
   link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'],
   install_rpath: '$ORIGIN',
-  version: meson.project_version(),
   soversion: '1',
   install: true,
 )
