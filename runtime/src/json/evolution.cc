@@ -18,9 +18,10 @@ bool is_lossless(const Spec& from, const Spec& to, const KeyWidens& key_widens) 
   if (to.kind == NR_KIND_ANY) return true;
   if (from.nullable && !to.nullable) return false;
   if (from.kind == NR_KIND_ENUM) {
+    const NameSet kept(to.member_names.begin(), to.member_names.end());
     return to.kind == NR_KIND_STRING ||
            std::all_of(from.member_names.begin(), from.member_names.end(),
-                       [&](const std::string& name) { return to.member_named(name) >= 0; });
+                       [&](const std::string& name) { return kept.contains(name); });
   }
   if (from.kind != to.kind) {
     return from.is_integer() ? holds_every_integer(from, to)
@@ -37,8 +38,7 @@ bool is_lossless(const Spec& from, const Spec& to, const KeyWidens& key_widens) 
 }  // namespace
 
 std::vector<uint32_t> match_names(std::span<const std::string_view> old_names,
-                                  std::span<const FieldShape> new_fields,
-                                  std::span<const std::string_view> retired) {
+                                  std::span<const FieldShape> new_fields, const NameSet& retired) {
   std::unordered_map<std::string_view, size_t> unclaimed;
   for (size_t i = 0; i < old_names.size(); ++i) unclaimed.emplace(old_names[i], i);
   std::unordered_map<std::string_view, uint32_t> new_by_name;
@@ -57,9 +57,8 @@ std::vector<uint32_t> match_names(std::span<const std::string_view> old_names,
   // rename if it lacks the new name, or has that name for a field that has since been retired.
   for (uint32_t i = 0; i < new_fields.size(); ++i) {
     const FieldShape& field = new_fields[i];
-    if (field.was.empty() ||
-        (unclaimed.contains(field.name) &&
-         (new_by_name.contains(field.was) || std::ranges::count(retired, field.name) == 0))) {
+    if (field.was.empty() || (unclaimed.contains(field.name) &&
+                              (new_by_name.contains(field.was) || !retired.contains(field.name)))) {
       continue;
     }
     // The name that one rename frees may be the new name in the next.
@@ -74,8 +73,8 @@ std::vector<uint32_t> match_names(std::span<const std::string_view> old_names,
 }
 
 FieldMatch match_fields(std::span<const FieldShape> old_fields,
-                        std::span<const FieldShape> new_fields,
-                        std::span<const std::string_view> retired, const KeyWidens& key_widens) {
+                        std::span<const FieldShape> new_fields, const NameSet& retired,
+                        const KeyWidens& key_widens) {
   std::vector<std::string_view> old_names;
   for (const FieldShape& old : old_fields) old_names.push_back(old.name);
   FieldMatch match{match_names(old_names, new_fields, retired), {}};
@@ -90,7 +89,7 @@ FieldMatch match_fields(std::span<const FieldShape> old_fields,
   for (size_t i = 0; i < old_fields.size(); ++i) {
     const FieldShape& old = old_fields[i];
     if (match.destinations[i] == kDropped) {
-      if (std::find(retired.begin(), retired.end(), old.name) != retired.end()) continue;
+      if (retired.contains(old.name)) continue;
       problem(old.name, fmt::format("is gone: {}", kFixForGoneField));
     } else if (const Spec& now = *new_fields[match.destinations[i]].spec;
                !is_lossless(*old.spec, now, key_widens)) {
@@ -119,10 +118,10 @@ const Type* successor(std::string_view key) {
   return type != nullptr ? type : lookup_renamed(key);
 }
 
-std::vector<std::string_view> retired_names(const Type& type) {
-  std::vector<std::string_view> names;
+NameSet retired_names(const Type& type) {
+  NameSet names;
   for (const nr_type* ancestor : std::span(type.ancestors, type.depth + 1)) {
-    names.insert(names.end(), ancestor->retired, ancestor->retired + ancestor->retired_count);
+    names.insert(ancestor->retired, ancestor->retired + ancestor->retired_count);
   }
   return names;
 }

@@ -5,11 +5,14 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "types/type.h"
 
 namespace noderef::impl {
+
+using NameSet = std::unordered_set<std::string_view>;
 
 struct FieldShape {
   std::string_view name;
@@ -38,12 +41,11 @@ inline constexpr std::string_view kFixForGoneField =
 
 // For each old name: the index of the new field that takes its value, or kDropped.
 std::vector<uint32_t> match_names(std::span<const std::string_view> old_names,
-                                  std::span<const FieldShape> new_fields,
-                                  std::span<const std::string_view> retired);
+                                  std::span<const FieldShape> new_fields, const NameSet& retired);
 
 FieldMatch match_fields(std::span<const FieldShape> old_fields,
-                        std::span<const FieldShape> new_fields,
-                        std::span<const std::string_view> retired, const KeyWidens& key_widens);
+                        std::span<const FieldShape> new_fields, const NameSet& retired,
+                        const KeyWidens& key_widens);
 
 std::vector<FieldShape> shapes_of(const Type& type);
 
@@ -51,6 +53,6 @@ std::vector<FieldShape> shapes_of(const Type& type);
 const Type* successor(std::string_view key);
 
 // Of the type and its ancestors.
-std::vector<std::string_view> retired_names(const Type& type);
+NameSet retired_names(const Type& type);
 
 }  // namespace noderef::impl

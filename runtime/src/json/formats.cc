@@ -44,7 +44,7 @@ std::vector<std::string_view> writable_names() {
   for (size_t i = 0; i < members.size() && i < 8; ++i) keys.push_back(in_quotes(members[i].key));
   fail(NR_ERROR_FORMAT,
        "no known format has the top-level keys {}: graph form has 'noderef', and tree form has "
-       "'$type'",
+       "'$type', or '$map' for a map",
        fmt::format("{}", fmt::join(keys, ", ")));
 }
 

@@ -139,21 +139,20 @@ class SchemaDiff {
   void compare_fields(const TypeEntry& old, const TypeEntry& now) {
     const std::vector<const FieldEntry*> old_fields = old_.all_fields(old);
     const std::vector<const FieldEntry*> new_fields = new_.all_fields(now);
-    std::vector<std::string_view> retired;
+    NameSet retired;
     for (const TypeEntry* entry : new_.lineage(now))
-      retired.insert(retired.end(), entry->retired.begin(), entry->retired.end());
+      retired.insert(entry->retired.begin(), entry->retired.end());
     const FieldMatch match = match_fields(
         shapes_of(old_fields), shapes_of(new_fields), retired,
         [&](const std::string& from, const std::string& to) { return key_widens(from, to); });
-    std::unordered_set<std::string_view> troubled;
+    NameSet troubled;
     for (const FieldProblem& problem : match.problems) {
       add(now.key, problem.field, problem.text, kFiles | kClients);
       troubled.insert(problem.field);
     }
     const auto has_problem = [&](const FieldEntry& field) { return troubled.contains(field.name); };
     for (const std::string& name : old.retired) {
-      if (std::ranges::count(retired, name) == 0)
-        add_forgotten(now.key, name, "this retired field");
+      if (!retired.contains(name)) add_forgotten(now.key, name, "this retired field");
     }
 
     std::vector<uint32_t> kept;

@@ -11,10 +11,10 @@ namespace {
 
 // Tree form has no type table, so a member is taken for an old field by its name alone.
 std::vector<uint32_t> place_members(const Type& type, std::span<const std::string_view> names) {
-  const std::vector<std::string_view> retired = retired_names(type);
+  const NameSet retired = retired_names(type);
   std::vector<uint32_t> destinations = match_names(names, shapes_of(type), retired);
   for (size_t i = 0; i < names.size(); ++i) {
-    if (destinations[i] != kDropped || std::ranges::count(retired, names[i]) != 0) continue;
+    if (destinations[i] != kDropped || retired.contains(names[i])) continue;
     try {
       type.field_list.fail_unknown(names[i], type.key, "field");
     } catch (const Error& error) {
