@@ -121,14 +121,15 @@ TEST_CASE("schema-diff says whom a change to a field breaks") {
 TEST_CASE("schema-diff says whom a change to a type breaks") {
   const std::string x = "{'name':'x','type':'i32'}";
   const std::string y = "{'name':'y','type':'i32','default':0}";
+  const std::string x_then_y = type_with(x + "," + y);
+  const std::string y_then_x = type_with(y + "," + x);
   CHECK(changes("", type_with(x)) == "[] v.T: added");
   CHECK(changes(type_with(x), "") == "[FC] v.T: removed");
   CHECK(changes("{'key':'v.A'}", "{'key':'v.B','was':'v.A'}") == "[C] v.B: renamed from v.A");
   CHECK(changes("{'key':'v.A'}", "{'key':'v.A','abstract':true}") == "[FC] v.A: is now abstract");
-  CHECK(changes(type_with(x), type_with(x + "," + y)) == "[C] v.T.y: added, with a default");
-  CHECK(changes(type_with(y), type_with(y + "," + x)) == "[FC] v.T.x: is new and required");
-  CHECK(changes(type_with(x + "," + y), type_with(y + "," + x)) ==
-        "[C] v.T: its fields are in another order");
+  CHECK(changes(type_with(x), x_then_y) == "[C] v.T.y: added, with a default");
+  CHECK(changes(type_with(y), y_then_x) == "[FC] v.T.x: is new and required");
+  CHECK(changes(x_then_y, y_then_x) == "[C] v.T: its fields are in another order");
   CHECK(changes(type_with(x), type_with("", "'retired':['x'],")) == "[C] v.T.x: retired");
   CHECK(changes(type_with("", "'retired':['x'],"), type_with("")) ==
         "[F] v.T.x: no longer lists this retired field, which earlier files have");

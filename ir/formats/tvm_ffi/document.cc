@@ -11,7 +11,7 @@ namespace {
 namespace ondemand = simdjson::ondemand;
 
 template <class T>
-T must(simdjson::simdjson_result<T>&& result) {
+T must(simdjson::simdjson_result<T> result) {
   if (result.error() == simdjson::MEMALLOC) throw std::bad_alloc();
   if (result.error() != simdjson::SUCCESS) malformed(simdjson::error_message(result.error()));
   return std::move(result).value_unsafe();
@@ -34,7 +34,7 @@ Token read_token(ondemand::value value, std::string_view name = {}) {
 template <class Visit>
 void for_each_member(ondemand::object object, Visit visit) {
   for (auto item : object) {
-    ondemand::field member = must(std::move(item));
+    ondemand::field member = must(item);
     const std::string_view key = must(member.unescaped_key());
     visit(key, member.value());
   }
@@ -44,7 +44,7 @@ void read_data(ondemand::value& data, Row& row, std::vector<Token>& tokens) {
   row.first_token = tokens.size();
   if (first_of(data) == '[') {
     row.data = Row::Data::kList;
-    for (auto item : must(data.get_array())) tokens.push_back(read_token(must(std::move(item))));
+    for (auto item : must(data.get_array())) tokens.push_back(read_token(must(item)));
   } else if (first_of(data) == '{') {
     row.data = Row::Data::kObject;
     for_each_member(must(data.get_object()), [&](std::string_view name, ondemand::value& value) {
@@ -91,7 +91,7 @@ Document::Document(std::string_view text)
       if (first_of(value) != '[') malformed("'nodes' must be a list");
       for (auto entry : must(value.get_array())) {
         try {
-          rows.push_back(read_row(must(std::move(entry)), tokens_));
+          rows.push_back(read_row(must(entry), tokens_));
         } catch (const Error& error) {
           throw error.at(fmt::format("node {}", rows.size()));
         }

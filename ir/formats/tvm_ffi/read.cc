@@ -26,9 +26,8 @@ std::string described(const Token& token) {
 template <class Number>
 Number number_of(const Token& token, const char* wanted) {
   Number number{};
-  const char* last = token.text.data() + token.text.size();
-  const auto [end, error] = std::from_chars(token.text.data(), last, number);
-  if (token.is_string || end != last || error == std::errc::invalid_argument)
+  const auto [end, error] = std::from_chars(token.text.begin(), token.text.end(), number);
+  if (token.is_string || end != token.text.end() || error == std::errc::invalid_argument)
     unexpected(wanted, token);
   if (error != std::errc())
     throw Error(NR_ERROR_OVERFLOW,

@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "format.h"
 
 namespace noderef::ir::tvm_ffi {
@@ -25,7 +23,7 @@ template <class T>
 T take(std::string_view& blob) {
   if (blob.size() < sizeof(T)) throw Error(NR_ERROR_FORMAT, "the tensor's data ends early");
   T value;
-  std::memcpy(&value, blob.data(), sizeof value);
+  blob.copy(reinterpret_cast<char*>(&value), sizeof value);
   blob.remove_prefix(sizeof value);
   return value;
 }

@@ -34,7 +34,7 @@ enum class Task { kBuildTree, kCheckSyntax, kCheckKeys };
 class Handler {
  public:
   Handler(std::string_view text, Task task)
-      : text_(text), reached_(text.data()), task_(task), keeps_(task == Task::kBuildTree) {}
+      : text_(text), reached_(text.begin()), task_(task), keeps_(task == Task::kBuildTree) {}
 
   Json parse() {
     Json::sax_parse(TrackedPosition{text_.data(), &reached_},

@@ -58,6 +58,7 @@ void require_known_keys(const Schema& schema, const TypeEntry& entry) {
     for_each_key(*field.spec, [&](const std::string& key) {
       if (schema.find(key) != nullptr || lookup_type(key) != nullptr) return;
       std::vector<const char*> declared;
+      declared.reserve(schema.types.size());
       for (const TypeEntry& type : schema.types) declared.push_back(type.key.c_str());
       const std::string hint = did_you_mean(key, declared);
       try {
