@@ -37,8 +37,7 @@ class Handler {
       : text_(text), reached_(text.begin()), task_(task), keeps_(task == Task::kBuildTree) {}
 
   Json parse() {
-    Json::sax_parse(TrackedPosition{text_.data(), &reached_},
-                    {text_.data() + text_.size(), &reached_}, this);
+    Json::sax_parse(TrackedPosition{text_.begin(), &reached_}, {text_.end(), &reached_}, this);
     // The parser takes a NUL for the end.
     if (text_[position() - 1] == '\0') fail_here("there is a NUL byte");
     return std::move(result_);
