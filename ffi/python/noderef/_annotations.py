@@ -72,6 +72,8 @@ class Translator:
         origin, args = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
         if origin is Annotated:
             return next((arg for arg in args if isinstance(arg, Spec)), None) or self.spec(args[0])
+        if origin is typing.Final and args:
+            return self.spec(args[0])
         if origin is typing.Union or origin is UnionType:
             return self._union([self.evaluate(arg) for arg in args])
         if origin is typing.Literal:

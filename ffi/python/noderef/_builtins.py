@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 VARIADIC = 1  # nr_function_flags
 
 
+def _hash_array(self: Array[Any]) -> int:
+    """A shape or a list of names finds the tuple that it equals in a dict."""
+    if all(isinstance(item, str) or hasattr(type(item), "__index__") for item in self):
+        return hash(tuple(self))
+    return _core.Object.__hash__(self)
+
+
 def _entries(mapping: Map[Any, Any]) -> Iterator[tuple[Any, Any]]:
     return map(mapping._entry, range(len(mapping)))
 
@@ -98,6 +105,7 @@ def complete_classes() -> None:
             "__class_getitem__": generic,
             "__add__": lambda self, other: Array([*self, *other]),
             "__radd__": lambda self, other: Array([*other, *self]),
+            "__hash__": _hash_array,
             "index": Sequence.index,
             "count": Sequence.count,
         },
@@ -108,6 +116,7 @@ def complete_classes() -> None:
             "__eq__": _map_equals,
             "__ne__": object.__ne__,
             "__hash__": _core.Object.__hash__,
+            "__or__": lambda self, other: Map([*self.items(), *other.items()]),
             "keys": lambda self: KeysView(self),
             "values": lambda self: _Values(self),
             "items": lambda self: _Items(self),

@@ -167,6 +167,8 @@ def waiting_key(python: type) -> str | None:
 
 def finish_declarations(needed: object = None) -> None:
     """Registers the postponed types that now can be. Only the class or key `needed` may raise."""
+    if isinstance(needed, str) and needed not in postponed:
+        return
     failure = None
     count = 0
     while count != len(postponed):

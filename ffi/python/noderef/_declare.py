@@ -88,6 +88,8 @@ def field(
     in it for the later fields of its node, or `defines` them until the enclosing scope node ends.
     `was` is its name in older files. `spec`, such as "Array<demo.Expr>", overrides the annotation.
     """
+    if max_size is not None and max_size < 1:
+        raise errors.ValueError(f"max_size must be at least 1, not {max_size}")
     flags = ignored * _classes.IGNORED | binds * _classes.BINDS | defines * _classes.DEFINES
     choices = None if choices is None else tuple(choices)
     return _Options(default, doc, flags, min, max, choices, min_size, max_size, was, spec)
@@ -139,6 +141,8 @@ class _Declaration:
                     "fields in __verify__, and write other constructors as class methods"
                 )
         self.parent = _parent_of(self.key, self.source)
+        if self.parent == self.key:
+            raise errors.TypeError(f"{self.source.__name__} has its parent's key, {self.key}")
         self.bases = tuple(base for base in self.source.__bases__ if base is not object)
         if not issubclass(self.source, Node):
             self.bases += (Node,)
@@ -184,6 +188,7 @@ class _Declaration:
             raise NameError(
                 f"{self.key} waits for its parent {self.parent}, which names a later class"
             )
+        self._refuse_hidden_fields()
         doc = inspect.cleandoc(self.source.__doc__ or "")
         rows = [options.row(name, spec) for name, (options, spec) in fields.items()]
         try:
@@ -191,6 +196,8 @@ class _Declaration:
                 self.key, self.parent, doc, self.flags, rows, self.was, self.retired
             )
         except errors.ConflictError as error:
+            if not _core.has_type(self.key):
+                raise
             advice = "A registered type cannot change: use another key, or restart Python"
             raise errors.ConflictError(f"{error}. {advice}") from None
         _core.class_at(index)
@@ -199,6 +206,15 @@ class _Declaration:
         set_hooks(self.python, self.source, self.hooks)
         if self.source.__module__ not in ("__main__", "__mp_main__"):
             declaring_modules[self.key] = self.source.__module__
+
+    def _refuse_hidden_fields(self) -> None:
+        """Python would read such a member, while the node holds and saves something else."""
+        parent = _core.node_class(self.parent)
+        for name in getattr(parent, "__match_args__", ()):
+            if getattr(self.source, name) is not getattr(parent, name):
+                raise errors.TypeError(
+                    f"{self.key} cannot override the field '{name}' that it inherits"
+                )
 
     def _fields(self) -> dict[str, tuple[_Options, Spec]]:
         members, annotations = vars(self.source), _annotations_of(self.source)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from noderef import _core
+from noderef import _core, errors
 from noderef._classes import refresh_methods
 from noderef._core import Function, Handle
 from noderef._scalars import Pointer
@@ -33,6 +33,9 @@ def register(name: str, *, replace: bool = False) -> Callable[[F], F]:
     Arguments are checked against the annotations that a field could have. A name that is taken is
     an error, unless `replace` is set or the same `def` is being run again.
     """
+
+    if not isinstance(name, str):
+        raise errors.TypeError('register needs a name: @register("demo.f")')
 
     def decorate(function: F) -> F:
         from noderef._parameters import declare_function

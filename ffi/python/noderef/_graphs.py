@@ -94,15 +94,28 @@ if TYPE_CHECKING:
     ) -> Array[N]: ...
     @overload
     def walk(
-        root: object, of: str | None = None, *, pre_order: bool = ..., skip_ignored: bool = ...
+        root: object,
+        of: Of | tuple[Of, ...] = None,
+        *,
+        pre_order: bool = ...,
+        skip_ignored: bool = ...,
     ) -> Array[Any]: ...
 
 
 def walk(
-    root: object, of: Of = None, *, pre_order: bool = False, skip_ignored: bool = False
+    root: object,
+    of: Of | tuple[Of, ...] = None,
+    *,
+    pre_order: bool = False,
+    skip_ignored: bool = False,
 ) -> Array[Any]:
-    """Each distinct node, or instance of the class or key `of`, once and children first."""
-    return _core.collect(root, of, _walk_flags(pre_order, skip_ignored))
+    """Each distinct node, or instance of the classes or keys `of`, once and children first."""
+    flags = _walk_flags(pre_order, skip_ignored)
+    if not isinstance(of, tuple):
+        return _core.collect(root, of, flags)
+    classes = tuple(_core.class_at(index_of(each or Node)) for each in of)
+    found = _core.collect(root, _core.Object, flags)
+    return Array(item for item in found if isinstance(item, classes))
 
 
 def visit(

@@ -83,7 +83,7 @@ int parse_function(PyObject* callable, void* out) {
   return succeeded(
       PyCallable_Check(callable)
           ? function_from_callable(callable, static_cast<Value*>(out)->any)
-          : make_error(NR_ERROR_TYPE, "expected a callable, got a %s", Py_TYPE(callable)->tp_name));
+          : make_error(NR_ERROR_TYPE, "expected a callable, not %s", Py_TYPE(callable)->tp_name));
 }
 
 bool add_callback_functions(PyObject* module) {

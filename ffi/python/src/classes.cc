@@ -145,7 +145,7 @@ const NodeClass* class_named_by(PyObject* class_or_key) {
   if (PyUnicode_Check(class_or_key)) return class_for_key(class_or_key);
   if (const NodeClass* known = classes_by_address.find(class_or_key)) return known;
   if (!PyType_Check(class_or_key)) {
-    return raise(make_error(NR_ERROR_TYPE, "expected a node class or a type key, got a %s",
+    return raise(make_error(NR_ERROR_TYPE, "expected a node class or a type key, not %s",
                             Py_TYPE(class_or_key)->tp_name));
   }
   if (!Ref(finish_declarations.call("(O)", class_or_key))) return nullptr;

@@ -21,7 +21,7 @@ PyObject* handle_getattr(PyObject* self, PyObject* name) {
 
 PyObject* describe_handle(PyObject*, PyObject* value) {
   if (!is_wrapper(value) || nr_type_index(unwrap(value)) != NR_INDEX_HANDLE) {
-    return raise(make_error(NR_ERROR_TYPE, "expected a handle, got a %s", Py_TYPE(value)->tp_name));
+    return raise(make_error(NR_ERROR_TYPE, "expected a handle, not %s", Py_TYPE(value)->tp_name));
   }
   const auto* handle = unwrap<nr_handle>(value);
   return Py_BuildValue("sN", handle->kind, to_python(nr_any_pointer(handle->pointer)));

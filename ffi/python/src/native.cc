@@ -46,7 +46,7 @@ PyObject* c_callback(PyObject*, PyObject* args) {
 
 PyObject* raise_callback_error(PyObject*, PyObject* callback) {
   if (!is_wrapper(callback) || nr_type_index(unwrap(callback)) != NR_INDEX_HANDLE) {
-    return raise(make_error(NR_ERROR_TYPE, "expected what c_callback returned, got a %s",
+    return raise(make_error(NR_ERROR_TYPE, "expected what c_callback returned, not %s",
                             Py_TYPE(callback)->tp_name));
   }
   if (!succeeded(nr_c_callback_take_error(unwrap<nr_handle>(callback)))) return nullptr;

@@ -195,7 +195,7 @@ nr_error* tensor_from_desc(nr_tensor_desc& desc, PyObject* keeper, bool may_lend
 
 nr_error* tensor_from_python(PyObject* value, bool may_lend, nr_any& out) {
   if (!is_tensor_like(value)) {
-    return make_error(NR_ERROR_TYPE, "a tensor is made from a buffer or by DLPack, not from a %s",
+    return make_error(NR_ERROR_TYPE, "a tensor is made from a buffer or by DLPack, not from %s",
                       Py_TYPE(value)->tp_name);
   }
   if (PyObject_CheckBuffer(value) == 0 || is_wrapper(value)) {

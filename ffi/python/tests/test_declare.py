@@ -228,6 +228,8 @@ def test_coercion_and_print_forms():
         ((nr.Node,), {"__annotations__": {"x": Any}, "x": {1}}, "field 'x'.*set"),
         ((nr.Node,), {"x": nr.field()}, "needs an annotation"),
         ((nr.Node,), {"__init__": lambda self: None}, "cannot define __init__"),
+        ((Box,), {"value": 5}, "cannot override the field 'value'"),
+        ((type("Mixin", (), {"value": 5}), Box), {}, "cannot override"),
         ((Int, Box), {}, "one parent"),
         ((type("Plain", (nr.Node,), {"__annotations__": {"x": int}}),), {}, "needs @node too"),
     ],
@@ -236,6 +238,11 @@ def test_bad_declarations(bases, members, text):
     with pytest.raises(TypeError, match=text):
         nr.node("declare.Bad")(type("Bad", bases, members))
     assert "declare.Bad" not in nr.type_keys()
+
+
+def test_a_subclass_needs_a_key_of_its_own():
+    with pytest.raises(TypeError, match="its parent's key"):
+        nr.node("py.Int")(type("Copied", (Int,), {}))
 
 
 def test_a_subclass_needs_the_decorator():

@@ -65,6 +65,8 @@ def test_a_name_is_registered_once_unless_its_definition_runs_again():
     assert nr.function("py.version")() == 2
     with pytest.raises(nr.errors.ConflictError, match="py.version"):
         nr.register("py.version")(lambda: 3)
+    with pytest.raises(TypeError, match="needs a name"):
+        nr.register(current)
     nr.register("py.version", replace=True)(lambda: 4)
     assert nr.function("py.version")() == 4
 

@@ -30,6 +30,7 @@ def test_walk_and_visit():
     root = Add(inner, Int(2))
     assert nr.walk(root) == [one, inner, Int(2), root]
     assert nr.walk([root], of="py.Add", pre_order=True) == [root, inner]
+    assert nr.walk(Box([Var("x"), one]), of=(Int, "py.Box"))[0] is one
     seen = []
     nr.visit(root, lambda node: seen.append(node) or (nr.SKIP if node is inner else None))
     nr.visit(root, lambda node: seen.append(node) or nr.STOP, of=Int)

@@ -22,7 +22,7 @@ def test_literals_act_as_numbers():
     conv = ir.Conv2DAttrs(strides=[2, 1], groups=4)
     stride = conv.strides[0]
     assert isinstance(stride, ir.IntImm) and (int(stride), "abc"[stride]) == (2, "c")
-    assert conv.strides == [2, 1] and stride != 3 and {2: "found"}[stride] == "found"
+    assert conv.strides == [2, 1] and stride != 3 and {(2, 1): "found"}[conv.strides] == "found"
     assert stride == ir.IntImm(value=2) != ir.IntImm(dtype="int64", value=2)
     assert float(ir.FloatImm(dtype="float32", value=0.5)) == 0.5
 

@@ -125,7 +125,8 @@ def test_arrays():
     assert (array[-1], array[1::2], next(reversed(array))) == (4, [1, 3], 4)
     assert (3 in array, array.index(2), array.count(9)) == (True, 2, 0)
     assert array[:1] + [7] == [0, 7] and [7] + array[:1] == [7, 0]  # noqa: RUF005
-    assert hash(array) == hash(nr.Array(range(5)))
+    assert hash(array) == hash((0, 1, 2, 3, 4))
+    assert hash(nr.Array([float("nan"), [1]])) == hash(nr.Array([float("nan"), [1]]))
     for index in (5, -6, 2**70):
         with pytest.raises(IndexError):
             array[index]
@@ -139,6 +140,7 @@ def test_maps():
     assert "a" not in mapping and mapping.get("a", 7) == 7
     assert nr.Map({"a": 1, "b": 2}) == {"b": 2, "a": 1} == dict(nr.Map([("a", 1), ("b", 2)]))
     assert nr.Map({"a": 1}) != {"a": 2} and {nr.Map({"a": 1})} == {nr.Map({"a": 1})}
+    assert nr.Map({"a": 1, "b": 2}) | {"b": 3} == {"a": 1, "b": 3}
     assert len(nr.Map([(1, 0), (1.0, 0), (True, 0)])) == 3
     with pytest.raises(KeyError, match="no key 'a'"):
         mapping["a"]
