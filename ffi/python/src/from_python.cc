@@ -21,7 +21,7 @@ nr_error* keep(nr_error* error, T* const& made, nr_any& out) {
   return error;
 }
 
-nr_error* from_int(PyObject* value, nr_any& out) {
+[[gnu::noinline]] nr_error* from_int(PyObject* value, nr_any& out) {
   int overflow = 0;
   const int64_t integer = PyLong_AsLongAndOverflow(value, &overflow);
   if (overflow == 0) {
@@ -37,7 +37,7 @@ nr_error* from_int(PyObject* value, nr_any& out) {
   return nullptr;
 }
 
-nr_error* from_str(PyObject* value, nr_any& out) {
+[[gnu::noinline]] nr_error* from_long_str(PyObject* value, nr_any& out) {
   Py_ssize_t size = 0;
   const char* text = PyUnicode_AsUTF8AndSize(value, &size);
   if (text == nullptr) {
@@ -49,6 +49,18 @@ nr_error* from_str(PyObject* value, nr_any& out) {
   nr_error* error = nr_string_make(text, size, &string);
   if (error == nullptr) out = nr_any_string(string);
   return error;
+}
+
+nr_error* from_str(PyObject* value, nr_any& out) {
+  const auto size = static_cast<size_t>(PyUnicode_GET_LENGTH(value));
+  if (!PyUnicode_IS_COMPACT_ASCII(value) || size > NR_INLINE_STRING_SIZE) {
+    return from_long_str(value, out);
+  }
+  const Py_UCS1* text = PyUnicode_1BYTE_DATA(value);
+  uint64_t word = 0;
+  for (size_t index = size; index-- > 0;) word = (word | text[index]) << 8U;
+  out = nr_any_string({word | size << 1U | 1U});
+  return nullptr;
 }
 
 nr_error* from_bytes(const char* data, size_t size, nr_any& out) {
@@ -66,18 +78,6 @@ nr_error* too_deep() {
                     "lists and dicts may nest %d deep. Build deeper values from noderef.Array and "
                     "noderef.Map",
                     kMaxDepth);
-}
-
-// Sets `out` only if every item is a small int, which needs no boxing.
-[[gnu::noinline]] nr_error* from_small_ints(std::span<PyObject*> items, nr_any& out) {
-  Scratch<int64_t, 256> integers(items.size());
-  if (!integers) return out_of_memory();
-  for (size_t index = 0; index < items.size(); ++index) {
-    if (!read_small_int(items[index], integers[index])) return nullptr;
-  }
-  nr_array* array = nullptr;
-  return keep(nr_array_make(NR_STORE_INTS, integers.data(), items.size(), NR_BORROW, &array), array,
-              out);
 }
 
 [[gnu::noinline]] nr_error* from_items(PyObject* sequence, Target target, nr_any& out) {
@@ -100,14 +100,18 @@ nr_error* too_deep() {
   return keep(nr_array_make(NR_STORE_ANYS, values.data(), size, NR_MOVE, &array), array, out);
 }
 
-nr_error* from_sequence(PyObject* sequence, Target target, nr_any& out) {
+[[gnu::noinline]] nr_error* from_sequence(PyObject* sequence, Target target, nr_any& out) {
   const std::span items(PySequence_Fast_ITEMS(sequence), Py_SIZE(sequence));
   if (!items.empty() && PyLong_CheckExact(items[0])) {
-    nr_any array = nr_absent();
-    if (nr_error* error = from_small_ints(items, array)) return error;
-    if (array.kind != NR_ABSENT) {
-      out = array;
-      return nullptr;
+    // Small ints need no boxing.
+    Scratch<int64_t, 128> integers(items.size());
+    if (!integers) return out_of_memory();
+    size_t count = 0;
+    while (count < items.size() && read_small_int(items[count], integers[count])) ++count;
+    if (count == items.size()) {
+      nr_array* array = nullptr;
+      return keep(nr_array_make(NR_STORE_INTS, integers.data(), count, NR_MOVE, &array), array,
+                  out);
     }
   }
   return from_items(sequence, target, out);

@@ -29,7 +29,8 @@ size_t count_of(PyObject* keywords) { return keywords != nullptr ? PyTuple_GET_S
 }
 
 // Keywords in source code are interned, so their addresses tell them apart.
-nr_error* find_field(const NodeClass& node_class, PyObject* name, const nr_field*& field) {
+[[gnu::always_inline]] inline nr_error* find_field(const NodeClass& node_class, PyObject* name,
+                                                   const nr_field*& field) {
   for (size_t index = 0; index < node_class.type->field_count; ++index) {
     if (PyTuple_GET_ITEM(node_class.names, index) == name) {
       field = node_class.type->fields[index];
@@ -39,7 +40,8 @@ nr_error* find_field(const NodeClass& node_class, PyObject* name, const nr_field
   return find_field_by_text(node_class, name, field);
 }
 
-nr_error* convert_field(const nr_type* type, const nr_field* field, PyObject* value, nr_any& out) {
+[[gnu::always_inline]] inline nr_error* convert_field(const nr_type* type, const nr_field* field,
+                                                      PyObject* value, nr_any& out) {
   nr_error* error = from_python(value, {field->spec}, out);
   return error != nullptr ? error_at(error, "%s, field '%s'", type->key, field->name) : nullptr;
 }
