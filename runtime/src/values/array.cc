@@ -25,11 +25,12 @@ nr_storage storage_for(uint32_t kinds) {
   return kinds == 1U << NR_STRING ? NR_STORE_STRINGS : NR_STORE_ANYS;
 }
 
-uint32_t common_type_of(std::span<const nr_object* const> objects) {
+[[gnu::always_inline]] inline uint32_t common_type_of(std::span<const nr_object* const> objects) {
   if (objects[0] == nullptr) return kNoCommonType;
   const nr_type* common = nr_type_of(objects[0]);
   for (const nr_object* object : objects.subspan(1)) {
     if (object == nullptr) return kNoCommonType;
+    if (nr_type_index(object) == common->index) continue;
     while (!nr_is_instance(object, common)) common = common->parent;
   }
   return common->index;
@@ -41,9 +42,8 @@ nr_array* fill_array(const void* items, size_t count, nr_ownership ownership, ui
   if (count > kMaxContainerSize) {
     fail(NR_ERROR_VALUE, "an array has at most {} items, not {}", kMaxContainerSize, count);
   }
-  constexpr bool kIsInts = kLayout == NR_STORE_INTS;
-  uint32_t kinds = kIsInts ? 1U << NR_INT : 0;
-  for (size_t i = 0; !kIsInts && i < count; ++i) {
+  uint32_t kinds = 0;
+  for (size_t i = 0; i < count; ++i) {
     const nr_any item = need_value(item_at<kLayout>(items, i));
     kinds |= 1U << item.kind;
     tags |= flags_of(item);
@@ -122,6 +122,18 @@ using namespace noderef::impl;
 
 nr_error* nr_array_make(nr_storage layout, const void* items, size_t count, nr_ownership ownership,
                         nr_array** out) {
+  // Integers need no checks and hold no references.
+  if (layout == NR_STORE_INTS && count != 0 && count <= kMaxContainerSize && items != nullptr &&
+      out != nullptr) {
+    const nr_array head = {make_header(NR_INDEX_ARRAY),
+                           static_cast<uint32_t>(count),
+                           NR_STORE_INTS,
+                           {0xFF, 0xFF, 0xFF}};
+    return guard([&] {
+      *out = new (allocate(array_bytes(head))) nr_array(head);
+      std::memcpy(*out + 1, items, count * sizeof(int64_t));
+    });
+  }
   return guard([&] {
     Object array = make_array(layout, need(items, count, "list of items"), count, ownership);
     need(out, "result pointer");
