@@ -1,3 +1,5 @@
 subdir('cpp')
-subdir('rust')
+subdir('interfaces')
 subdir('python')
+subdir('rust')
+subdir('scale')

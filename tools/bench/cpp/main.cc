@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 
+#include "../timing.h"
 #include "side.h"
 
 namespace bench {
@@ -18,13 +18,6 @@ namespace {
 
 using Trial = std::function<double(Side&)>;
 using Build = std::function<Held(Side&)>;
-
-template <class Body>
-double nanoseconds(Body body) {
-  const auto start = std::chrono::steady_clock::now();
-  body();
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-}
 
 class Runner {
  public:
@@ -37,11 +30,11 @@ class Runner {
     for (int round = 0; round < rounds; ++round) {
       for (size_t side = 0; side < 2; ++side) samples[side].push_back(trial(*sides[side]));
     }
-    for (std::vector<double>& each : samples) std::sort(each.begin(), each.end());
+
     fmt::print(
         R"({{"section": "{}", "row": "{}", "unit": "{}", "ours": {:.4g}, "peer": {:.4g}, "peer_name": "tvm-ffi", "target": {}}})"
         "\n",
-        section, name, unit, samples[0][rounds / 2], samples[1][rounds / 2], target);
+        section, name, unit, median(samples[0]), median(samples[1]), target);
     std::fflush(stdout);
   }
 
