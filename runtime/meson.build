@@ -48,6 +48,7 @@ runtime_sources = files(
   'src/json/upgrade.cc',
   'src/print/form.cc',
   'src/print/literal.cc',
+  'src/print/names.cc',
   'src/print/printer.cc',
   'src/structure/diff.cc',
   'src/structure/equal.cc',

@@ -40,6 +40,12 @@ struct Fn {
   }
 };
 
+struct Square {
+  NR_NODE(Square, "form.Square", Expr, "");
+  Ref<Expr> NR_FIELD(a, "") = required;
+  void print(Form form) const { form.value(a).text(" * ").value(a); }
+};
+
 Ref<Name> name(const char* text) { return make<Name>({.name = text}); }
 Ref<Expr> minus(const Ref<Expr>& a, const Ref<Expr>& b) { return make<Minus>({.a = a, .b = b}); }
 Ref<Expr> conv(const Ref<Expr>& input, int groups) {
@@ -112,4 +118,29 @@ TEST_CASE("long nodes move to their own lines, and limits cut whole characters")
   CHECK((longest > 50 && longest < 130));
   CHECK(print("ééééé", 0, 6) == "\"éé...");
   CHECK(print_brief(chain).size() == 203);
+}
+
+TEST_CASE("a child that a form lists twice is named, though it has one edge") {
+  Ref<Expr> power = name("x");
+  for (int i = 0; i < 3; ++i) power = make<Square>({.a = std::move(power)});
+  CHECK(print(power) == "%0 = %x * %x\n%1 = %0 * %0\n%1 * %1");
+}
+
+TEST_CASE("names stay distinct whichever comes first, the stem or its suffixed look-alike") {
+  CHECK(print(Array<Any>{name("x_1"), name("x"), name("x"), name("x_2"), name("0"), name("")}) ==
+        "[%x_1, %x, %x_2, %x_2_1, %_0, %0]");
+}
+
+TEST_CASE("every special character is escaped at every place in a long text") {
+  for (const auto& [raw, escaped] : {std::pair{"\"", "\\\""},
+                                     {"\\", "\\\\"},
+                                     {"\x1f", "\\u001f"},
+                                     {"\x7f", "\\u007f"},
+                                     {"\xc2\x80", "\\u0080"},
+                                     {"é", "é"}}) {
+    for (size_t at = 0; at < 20; ++at) {
+      CHECK(print(std::string(20, '~').insert(at, raw)) ==
+            '"' + std::string(20, '~').insert(at, escaped) + '"');
+    }
+  }
 }

@@ -131,6 +131,7 @@ TEST_CASE("a failed group of registrations leaves nothing") {
   const auto body = [&] {
     declare("undo.T", {field("a", "i32")});
     register_function("undo.f", "", {}, [] { return 1; });
+    load_schema_text(R"({"types": [{"key": "undo.FromSchema"}]})");
     cost.set(type_of<Add>(), 3);
     CHECK(get(make("undo.T", {{"a", 2}}), "a").as<int>() == 2);
   };
@@ -140,6 +141,7 @@ TEST_CASE("a failed group of registrations leaves nothing") {
                 throw Error(NR_ERROR_RUNTIME, "gave up");
               }));
   CHECK_ERROR("no type is called", find_type("undo.T"));
+  CHECK_ERROR("no type is called", find_type("undo.FromSchema"));
   CHECK(nr_function_lookup("undo.f") == nullptr);
   CHECK(cost.find(type_of<Add>()) == nullptr);
   CHECK(std::string(find_type("undo.Kept")->origin) == "inner");

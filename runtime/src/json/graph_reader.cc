@@ -3,10 +3,10 @@
 #include "json/graph.h"
 #include "json/number.h"
 #include "json/type_table.h"
-#include "structure/stack.h"
 #include "types/node.h"
 #include "values/base64.h"
 #include "values/dtype.h"
+#include "values/stack.h"
 #include "values/tensor.h"
 
 namespace noderef::impl {

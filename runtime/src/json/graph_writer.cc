@@ -6,10 +6,10 @@
 #include "structure/equal.h"
 #include "structure/hash.h"
 #include "structure/path.h"
-#include "structure/stack.h"
 #include "values/base64.h"
 #include "values/dtype.h"
 #include "values/pointer_map.h"
+#include "values/stack.h"
 #include "values/tensor.h"
 
 namespace noderef::impl {

@@ -169,7 +169,7 @@ void register_schema(std::string_view text, std::string_view origin) {
   for (const TypeEntry& entry : schema.types) {
     if (!schema.from_graph_file) require_known_keys(schema, entry);
   }
-  register_together(origin, [&] {
+  register_together(origin, Nesting::kJoinsOuter, [&] {
     for (const TypeEntry* entry : registration_order(schema)) {
       // A graph file's table has no defaults, so a type that is registered already says more.
       if (schema.from_graph_file && lookup_type(entry->key) != nullptr) continue;

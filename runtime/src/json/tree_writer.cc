@@ -3,9 +3,9 @@
 #include "json/tree.h"
 #include "noderef/dtype.h"
 #include "structure/path.h"
-#include "structure/stack.h"
 #include "values/base64.h"
 #include "values/pointer_map.h"
+#include "values/stack.h"
 #include "values/tensor.h"
 
 namespace noderef::impl {

@@ -2,13 +2,14 @@
 // depth first onto the end of `pending_`, from where a finished node can be moved to a line of its
 // own in `out_` and replaced by its name.
 #include <algorithm>
-#include <unordered_map>
+#include <vector>
 
 #include "print/form.h"
 #include "print/literal.h"
+#include "print/names.h"
 #include "structure/cursor.h"
-#include "structure/stack.h"
 #include "values/pointer_map.h"
+#include "values/stack.h"
 
 namespace noderef::impl {
 namespace {
@@ -41,7 +42,7 @@ class Printer {
 
   String run(nr_any root) {
     if (!one_line_) count_edges(root);
-    lines_.push({0, 0, kNoName});
+    lines_.push({0, 0, {}});
     write(root, INT32_MIN, true);
     while (!frames_.empty() && !is_over_limit()) advance();
     if (out_.size() <= limit_) flush(0, "");
@@ -53,19 +54,16 @@ class Printer {
   }
 
  private:
-  static constexpr uint64_t kNoName = UINT64_MAX;
-
   struct Shared {
-    Object kept;  // A hook may list a temporary, whose address must not come up again.
-    size_t edges = 0;
-    std::string text;  // What stands for it once it has been written.
-    int32_t precedence = INT32_MAX;
+    Names::Kept text;  // What stands for it once it has been written.
+    int32_t precedence;
+    bool is_met_again;
   };
 
   struct Line {
     size_t start;  // In `pending_`.
     uint32_t breaks;
-    uint64_t number;  // Of its name, once a first part of it is in `out_`.
+    Names::Kept name;  // Once a first part of it is in `out_`.
   };
 
   struct Frame {
@@ -95,13 +93,14 @@ class Printer {
 
   void count_edges(nr_any root) {
     Stack<const nr_object*> waiting;
-    const auto count = [&](nr_any value) __attribute__((always_inline)) {
+    const auto count = [&](nr_any value, bool retained = false) __attribute__((always_inline)) {
       const nr_object* object = nameable(value);
       if (object == nullptr) return;
-      if (is_shared(object)) {
-        Shared& shared = shared_[object];
-        if (++shared.edges > 1) return;
-        shared.kept = Object(share, object);
+      if (retained || is_shared(object)) {
+        const auto [shared, added] = shared_.insert(object);
+        shared.is_met_again = !added;
+        if (!added) return;
+        if (retained) kept_.emplace_back(share, object);
       }
       if (value.kind == NR_OBJECT && (!type_of(object).is_plain_data || may_have_form(object)))
         waiting.push(object);
@@ -110,10 +109,8 @@ class Printer {
     while (!waiting.empty()) {
       const nr_object* object = waiting.pop();
       if (list_parts(object)) {
-        for (const Part& part : form_.parts) {
-          // A form may reach past its own fields, so its children are counted whatever their count.
-          const Any kept = part.value;
-          if (part.kind != Part::kName) count(kept.raw());
+        for (const Part& part : form_.parts.items()) {
+          if (part.kind != Part::kName) count(part.value, part.retained);
         }
         form_.drop_parts_from(0);
       } else if (is_node(object)) {
@@ -142,48 +139,27 @@ class Printer {
     pending_.truncate(start);
   }
 
-  static std::string numbered(uint64_t number) {
-    char text[24] = "%";
-    return {text, std::to_chars(text + 1, std::end(text), number).ptr};
-  }
-
-  std::string unique_name(std::string_view sigil, std::string_view hint) {
-    if (hint.empty()) return numbered(next_number_++);
-    TextBuffer escaped;
-    escaped.append_escaped(sigil, '\0');
-    if (sigil == "%" && hint.find_first_not_of("0123456789") == std::string_view::npos)
-      escaped.append('_');
-    escaped.append_escaped(cut_utf8(hint, kLongestRepeatedString), '\0');
-    std::string name(escaped.view());
-    for (size_t& taken = name_uses_[name]; taken++ != 0;) {
-      const std::string suffixed = fmt::format("{}_{}", name, taken - 1);
-      if (name_uses_.try_emplace(suffixed, 1).second) return suffixed;
+  void write_name(const Part& part, std::string_view text) {
+    const auto [name, added] = variable_names_.insert(part.value.as.object);
+    if (added) {
+      kept_.emplace_back(share, part.value.as.object);
+      name = names_.add(text.substr(0, part.number), text.substr(part.number));
     }
-    return name;
-  }
-
-  void write_name(const Part& part) {
-    Shared& named = names_[part.value.raw().as.object];
-    if (!named.kept) {
-      const std::string_view text = form_.text_of(part);
-      named.kept = Object(share, part.value.raw().as.object);
-      named.text = unique_name(text.substr(0, part.number), text.substr(part.number));
-    }
-    pending_.append(named.text);
+    pending_.append(names_.view(name));
   }
 
   void break_line(int32_t levels) {
     if (one_line_) return pending_.append(' ');
     Line& line = lines_.top();
     const bool names_it = line.breaks++ == 0 && lines_.size() > 1;
-    if (names_it) line.number = next_number_++;
-    flush(line.start, names_it ? numbered(line.number) : "");
+    if (names_it) line.name = names_.add("%", "");
+    flush(line.start, names_it ? names_.view(line.name) : "");
     indent_ += levels;
   }
 
   void write_stand_in(const Shared& shared, int32_t least_precedence) {
     if (shared.precedence < least_precedence) pending_.append('(');
-    pending_.append(shared.text);
+    pending_.append(names_.view(shared.text));
     if (shared.precedence < least_precedence) pending_.append(')');
   }
 
@@ -235,7 +211,7 @@ class Printer {
   [[gnu::noinline]] bool write_with_care(nr_any value, int32_t least_precedence, bool in_place) {
     const nr_object* object = value.as.object;
     Shared* counted = is_shared(object) ? shared_.find(object) : nullptr;
-    if (counted != nullptr && !counted->text.empty()) {
+    if (counted != nullptr && counted->text.size != 0) {
       write_stand_in(*counted, least_precedence);
       return true;
     }
@@ -243,7 +219,7 @@ class Printer {
     Frame frame{};
     frame.object = object;
     // An edge that the first pass missed makes the second sight a shared one.
-    frame.shared = counted != nullptr && counted->edges++ > 1;
+    frame.shared = counted != nullptr && std::exchange(counted->is_met_again, true);
     frame.in_place = in_place;
     frame.first_part = form_.parts.size();
     frame.has_form = list_parts(object);
@@ -256,7 +232,7 @@ class Printer {
         !one_line_ && (frame.shared || ((style & NR_FORM_STATEMENT) != 0 && !in_place));
     if (frame.parenthesized) pending_.append('(');
     frame.start = pending_.size();
-    if (frame.owns_line) lines_.push({frame.start, 0, kNoName});
+    if (frame.owns_line) lines_.push({frame.start, 0, {}});
     frame.breaks_before = lines_.top().breaks;
 
     if (value.kind == NR_STRING) {
@@ -298,17 +274,22 @@ class Printer {
 
   void advance_form(Frame& frame) {
     // The parts of the frames above this one have been dropped.
-    if (frame.next == form_.parts.size()) {
-      form_.drop_parts_from(frame.first_part);
-      return close(frames_.pop());
+    while (frame.next < form_.parts.size()) {
+      const size_t index = frame.next++;
+      const Part part = form_.parts[index];
+      if (part.kind == Part::kText) {
+        pending_.append_escaped(form_.text_of(index), '\0');
+      } else if (part.kind == Part::kName) {
+        write_name(part, form_.text_of(index));
+      } else if (part.kind == Part::kBreak) {
+        break_line(part.number);
+      } else if (!write(part.value, part.number, part.kind == Part::kValueInPlace) ||
+                 is_over_limit()) {
+        return;
+      }
     }
-    const Part& part = form_.parts[frame.next++];
-    switch (part.kind) {
-      case Part::kText: return pending_.append_escaped(form_.text_of(part), '\0');
-      case Part::kName: return write_name(part);
-      case Part::kBreak: return break_line(part.number);
-      default: write(part.value.raw(), part.number, part.kind == Part::kValueInPlace);
-    }
+    form_.drop_parts_from(frame.first_part);
+    close(frames_.pop());
   }
 
   [[gnu::always_inline]] void close(const Frame& frame) {
@@ -325,20 +306,18 @@ class Printer {
     const bool moves = frame.owns_line ? !repeats
                                        : size > kLongestNested && is_node(frame.object) &&
                                              !frame.in_place && !one_line_;
-    if (repeats) {
-      Shared& shared = shared_[frame.object];
-      shared.text = pending_.view().substr(frame.start);
-      shared.precedence = frame.precedence;
-    }
+    if (repeats)
+      shared_[frame.object] = {names_.keep(pending_.view().substr(frame.start)), frame.precedence,
+                               true};
     if (!moves) return pending_.append(frame.parenthesized ? ")" : "");
 
     const bool is_variable = type_of(frame.object).is(NR_TYPE_VARIABLE) && !frame.has_form;
-    const std::string name =
-        whole ? unique_name("%", is_variable ? name_of(frame.object) : "") : numbered(line.number);
-    flush(frame.start, whole ? name : "");
+    const Names::Kept name =
+        whole ? names_.add("%", is_variable ? name_of(frame.object) : "") : line.name;
+    flush(frame.start, whole ? names_.view(name) : "");
     pending_.truncate(frame.start - (frame.parenthesized ? 1 : 0));
-    pending_.append(name);
-    if (frame.shared) shared_[frame.object].text = name;
+    pending_.append(names_.view(name));
+    if (frame.shared) shared_[frame.object] = {name, INT32_MAX, true};
   }
 
   bool plain_;
@@ -350,10 +329,10 @@ class Printer {
   Stack<Frame> frames_;
   Stack<Line> lines_;
   int64_t indent_ = 0;
-  uint64_t next_number_ = 0;
   PointerMap<Shared> shared_;
-  PointerMap<Shared> names_;
-  std::unordered_map<std::string, size_t> name_uses_;
+  Names names_;
+  PointerMap<Names::Kept> variable_names_;
+  std::vector<Object> kept_;  // A hook may list a temporary, whose address must not come up again.
 };
 
 }  // namespace

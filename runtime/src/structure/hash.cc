@@ -1,8 +1,8 @@
 #include "structure/hash.h"
 
 #include "structure/map_order.h"
-#include "structure/stack.h"
 #include "values/pointer_map.h"
+#include "values/stack.h"
 #include "values/tensor.h"
 
 namespace noderef::impl {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "structure/hash.h"
-#include "structure/stack.h"
+#include "values/stack.h"
 
 namespace noderef::impl {
 namespace {

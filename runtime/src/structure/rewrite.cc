@@ -1,9 +1,9 @@
 #include "structure/rewrite.h"
 
 #include "structure/path.h"
-#include "structure/stack.h"
 #include "types/node.h"
 #include "values/pointer_map.h"
+#include "values/stack.h"
 
 namespace noderef::impl {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "structure/path.h"
-#include "structure/stack.h"
+#include "values/stack.h"
 
 namespace noderef::impl {
 namespace {

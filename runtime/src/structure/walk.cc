@@ -1,6 +1,6 @@
 #include "structure/path.h"
-#include "structure/stack.h"
 #include "values/pointer_map.h"
+#include "values/stack.h"
 
 struct nr_walker {
   // The ancestors of the object being visited.

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -106,12 +107,21 @@ std::string_view origin_text(const char* origin) {
   return *origin != '\0' ? origin : "the program";
 }
 
-void register_together(std::string_view origin, const std::function<void()>& body) {
+void register_together(std::string_view origin, Nesting nesting,
+                       const std::function<void()>& body) {
   const RegistryLock lock;
   Transaction transaction{origins.open(origin).name.c_str(), {}, {}};
   Transaction* outer = std::exchange(innermost, &transaction);
   try {
     body();
+    if (nesting == Nesting::kJoinsOuter && outer != nullptr) {
+      outer->staged.reserve(outer->staged.size() + transaction.staged.size());
+      outer->undo.reserve(outer->undo.size() + transaction.undo.size());
+      outer->staged.insert(outer->staged.end(), transaction.staged.begin(),
+                           transaction.staged.end());
+      std::move(transaction.undo.begin(), transaction.undo.end(), std::back_inserter(outer->undo));
+      transaction.staged.clear();
+    }
   } catch (...) {
     innermost = outer;
     for (size_t i = transaction.undo.size(); i-- > 0;) transaction.undo[i]();
@@ -131,6 +141,7 @@ nr_error* nr_register_together(const char* origin, nr_error* (*body)(void* conte
   using namespace noderef;
   return guard([&] {
     impl::need(body, "body");
-    impl::register_together(impl::need(origin, "origin"), [&] { check(body(context)); });
+    impl::register_together(impl::need(origin, "origin"), impl::Nesting::kStandsAlone,
+                            [&] { check(body(context)); });
   });
 }

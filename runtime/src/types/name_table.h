@@ -85,7 +85,10 @@ const char* current_origin();
 // "plugin demo", or "the program" for no origin.
 std::string_view origin_text(const char* origin);
 
+// Whether a transaction that succeeds inside another is final, or falls if that one fails.
+enum class Nesting { kStandsAlone, kJoinsOuter };
+
 // Runs `body` as one transaction. Takes the lock itself.
-void register_together(std::string_view origin, const std::function<void()>& body);
+void register_together(std::string_view origin, Nesting nesting, const std::function<void()>& body);
 
 }  // namespace noderef::impl

@@ -93,8 +93,8 @@ void store_hook(const Type& type, nr_hook hook, const nr_function* function) {
     providing.push_back(&entry);
     const auto provide = [&] { check(deferral->provide(deferral->context, entry.name.c_str())); };
     // If the deferral itself may yet be rolled back, the type must go with it.
-    nr_error* error = guard(
-        [&] { entry.staged != nullptr ? provide() : register_together(entry.origin, provide); });
+    const Nesting nesting = entry.staged != nullptr ? Nesting::kJoinsOuter : Nesting::kStandsAlone;
+    nr_error* error = guard([&] { register_together(entry.origin, nesting, provide); });
     providing.pop_back();
     check(error);
   }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "noderef/c/object.h"
+#include "values/scratch.h"
 
 namespace noderef::impl {
 namespace pool {
@@ -190,7 +191,9 @@ constinit thread_local Heap* this_heap = &no_heap;
 void* allocate_slowly(size_t size) noexcept {
   if (size > kLargestPooled) {
     void* memory = std::malloc(size);
-    if (memory != nullptr) count_live(1);
+    if (memory == nullptr) return nullptr;
+    prefer_huge_pages(memory, size);
+    count_live(1);
     return memory;
   }
   Heap* heap = acquire_heap();

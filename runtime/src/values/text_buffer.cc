@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "values/scratch.h"
 #include "values/text.h"
 
 namespace noderef::impl {
@@ -19,6 +20,17 @@ constexpr std::array<bool, 256> kNeedsCare = [] {
   return table;
 }();
 
+// Whether none of eight bytes needs care.
+bool is_plain_word(const char* text) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  // Each term sets a byte's top bit if it is below a space, above a tilde, or the given character.
+  const auto is = [&](char c) { return (word ^ kOnes * c) - kOnes; };
+  return ((word | (word - kOnes * ' ') | (word + kOnes) | is('"') | is('\'') | is('\\')) &
+          kOnes * 0x80) == 0;
+}
+
 }  // namespace
 
 TextBuffer::~TextBuffer() { std::free(memory_of(begin_)); }
@@ -26,8 +38,7 @@ TextBuffer::~TextBuffer() { std::free(memory_of(begin_)); }
 void TextBuffer::grow(size_t count) {
   const size_t used = size();
   const size_t capacity = std::max({used + count + 1, used * 2, size_t{512}});
-  void* memory = std::realloc(memory_of(begin_), sizeof(nr_bytes) + capacity);
-  if (memory == nullptr) throw std::bad_alloc();
+  void* memory = resize_block(memory_of(begin_), sizeof(nr_bytes) + capacity);
   begin_ = static_cast<char*>(memory) + sizeof(nr_bytes);
   end_ = begin_ + used;
   limit_ = begin_ + capacity;
@@ -54,6 +65,7 @@ void TextBuffer::append_escaped(std::string_view text, char quote) {
   bool valid = false;
   size_t copied = 0;
   for (size_t i = 0; i < text.size(); ++i) {
+    while (i + sizeof(uint64_t) < text.size() && is_plain_word(&text[i])) i += sizeof(uint64_t);
     if (!kNeedsCare[byte(i)]) continue;
     const size_t start = i;
     if (byte(i) >= 0x80) {
@@ -86,8 +98,7 @@ String TextBuffer::take() {
     return text;
   }
   *end_ = '\0';
-  void* memory = std::realloc(memory_of(begin_), text_bytes(used));
-  if (memory == nullptr) throw std::bad_alloc();
+  void* memory = resize_block(memory_of(begin_), text_bytes(used));
   begin_ = end_ = limit_ = nullptr;
   count_live(1);
   const auto* bytes = new (memory) nr_bytes{make_header(NR_INDEX_STRING), used};

@@ -7,10 +7,12 @@
 #include <span>
 #include <type_traits>
 
+#include "values/scratch.h"
+
 namespace noderef::impl {
 
 // Small graphs need no allocation, and large ones grow in place.
-template <class T>
+template <class T, size_t kFirstCapacity = 48>
 class Stack {
   static_assert(std::is_trivially_copyable_v<T>);
 
@@ -34,16 +36,17 @@ class Stack {
     }
     *end_++ = item;
   }
+  T& emplace_back() {
+    push({});
+    return top();
+  }
   T pop() { return *--end_; }
   void truncate(size_t size) { end_ = begin_ + size; }
 
  private:
-  static constexpr size_t kFirstCapacity = 48;
-
   [[gnu::noinline]] void grow() {
     const size_t count = size();
-    void* memory = std::realloc(begin_ != first_ ? begin_ : nullptr, 2 * count * sizeof(T));
-    if (memory == nullptr) throw std::bad_alloc();
+    void* memory = resize_block(begin_ != first_ ? begin_ : nullptr, 2 * count * sizeof(T));
     if (begin_ == first_) std::memcpy(memory, first_, sizeof first_);
     begin_ = static_cast<T*>(memory);
     end_ = begin_ + count;
