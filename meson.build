@@ -16,6 +16,9 @@ project(
   ],
 )
 
+# GCC 12 reports overlaps in its own std::string that cannot happen.
+add_project_arguments(meson.get_compiler('cpp').get_supported_arguments('-Wno-restrict'), language: 'cpp')
+
 private_library = ['default_library=static', 'warning_level=0']
 fmt_dep = dependency('fmt', include_type: 'system', default_options: private_library)
 json_dep = dependency('nlohmann_json', include_type: 'system')

@@ -61,6 +61,7 @@ TEST_CASE("no exception crosses the C ABI") {
   };
   CHECK(message_of(Function::make([] { throw std::out_of_range("too far"); })) == "too far");
   CHECK(message_of(Function::make([] { throw std::bad_alloc(); })) == "out of memory");
+  // NOLINTNEXTLINE(bugprone-std-exception-baseclass)
   CHECK(message_of(Function::make([] { throw 42; })) ==
         "a C++ exception that is not a std::exception");
 }

@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(g++ git pkg-config ccache python3 python3-venv libffi-dev libfmt-dev libsimdjson-dev
   libxxhash-dev nlohmann-json3-dev libcli11-dev)
-TEST_PACKAGES=(catch2 clang libclang-rt-dev cmake python3-dev graphviz jq)
+TEST_PACKAGES=(binutils catch2 clang libclang-rt-dev cmake python3-dev graphviz jq)
 BENCH_PACKAGES=(libmlir-16-dev llvm-16-dev)
 
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }

@@ -210,9 +210,9 @@ struct Traits<void*> {
 
 // An enum declared with NR_ENUM.
 template <class T>
-  requires(std::is_enum_v<T> && requires(T member) { nr_enum_spec(member); })
+  requires(std::is_enum_v<T> && requires(T* tag) { nr_enum_spec(tag); })
 struct Traits<T> {
-  static std::string spec() { return nr_enum_spec(T{}); }
+  static std::string spec() { return nr_enum_spec(static_cast<T*>(nullptr)); }
   static bool holds(const nr_any& value) { return nr_fits(spec_of<T>(), value); }
   static T read(const nr_any& value) {
     const std::string_view name(nr_string_data(&value.as.string), nr_string_size(&value.as.string));
@@ -277,9 +277,9 @@ Ref<T> downcast(const Object& object) {
 
 // Declares an enum that fields and functions can use, at namespace scope:
 //   NR_ENUM(Rounding, "demo.Rounding", up, down, nearest = 5);
-#define NR_ENUM(Name, key, ...)                               \
-  enum class Name : int32_t;                                  \
-  [[maybe_unused]] constexpr const char* nr_enum_spec(Name) { \
-    return "Enum<" key ":" #__VA_ARGS__ ">";                  \
-  }                                                           \
+#define NR_ENUM(Name, key, ...)                                \
+  enum class Name : int32_t;                                   \
+  [[maybe_unused]] constexpr const char* nr_enum_spec(Name*) { \
+    return "Enum<" key ":" #__VA_ARGS__ ">";                   \
+  }                                                            \
   enum class Name : int32_t { __VA_ARGS__ }

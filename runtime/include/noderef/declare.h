@@ -48,6 +48,9 @@ struct FieldOptions {
   const char* was = nullptr;
 };
 
+// How a field of the kind `pointer` is declared, since NR_FIELD cannot follow a `*`.
+using RawPointer = void*;
+
 // The "default" of a field that has none. Leaving it out of `make<T>` does not compile.
 inline constexpr struct Required {
 } required;
@@ -279,15 +282,15 @@ void register_types() {
 
 // The parent is a first member and not a base class, since a base's tail padding would put fields
 // where C, Rust and Go do not expect them.
-#define NR_NODE(Name, key, Parent, doc, ...)                               \
-  using nr_self = Name;                                                    \
-  using nr_parent = Parent;                                                \
-  static constexpr const char* nr_key = key;                               \
-  static constexpr uint32_t nr_depth = nr_parent::nr_depth + 1;            \
-  static void nr_begin(::noderef::detail::TypeBuilder& builder) {          \
-    builder.begin(key, doc, {__VA_ARGS__});                                \
-  }                                                                        \
-  static ::noderef::detail::Index<0> nr_count(::noderef::detail::Rank<0>); \
+#define NR_NODE(Name, key, Parent, doc, ...)                                     \
+  using nr_self = Name;                                                          \
+  using nr_parent = Parent;                                                      \
+  [[maybe_unused]] static constexpr const char* nr_key = key;                    \
+  [[maybe_unused]] static constexpr uint32_t nr_depth = nr_parent::nr_depth + 1; \
+  static void nr_begin(::noderef::detail::TypeBuilder& builder) {                \
+    builder.begin(key, doc, {__VA_ARGS__});                                      \
+  }                                                                              \
+  static ::noderef::detail::Index<0> nr_count(::noderef::detail::Rank<0>);       \
   nr_parent super = {}
 
 #define NR_FIELD(name, doc, ...)                                                                   \

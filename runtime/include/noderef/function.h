@@ -174,7 +174,7 @@ class Function : public Object {
   const nr_function* get() const { return reinterpret_cast<const nr_function*>(raw()); }
 
   template <class... Args>
-  Any operator()(const Args&... args) const {
+  [[gnu::always_inline]] Any operator()(const Args&... args) const {
     return call({View(args).raw()...});
   }
 
@@ -187,9 +187,11 @@ class Function : public Object {
   }
 
  private:
-  Any call(std::initializer_list<nr_any> args) const {
+  [[gnu::always_inline]] Any call(std::initializer_list<nr_any> args) const {
     Any result;
-    check(get()->entry(get(), args.begin(), args.size(), result.out()));
+    // Not through `check`: each frame that an exception passes adds a tenth to its cost.
+    if (nr_error* error = get()->entry(get(), args.begin(), args.size(), result.out()))
+      throw Error(error);
     return result;
   }
 };

@@ -22,5 +22,6 @@
 #include "noderef/pass.h"
 #include "noderef/plugin.h"
 #include "noderef/print.h"
+#include "noderef/schema_change.h"
 #include "noderef/tensor.h"
 #include "noderef/text.h"

@@ -122,7 +122,11 @@ const nr_type* type_of() {
 
 template <class T>
 bool Object::is() const {
-  return object_ != nullptr && type()->ancestors[T::nr_depth] == type_of<T>();
+  if (object_ == nullptr) return false;
+  const nr_type* ancestor = type()->ancestors[T::nr_depth];
+  // An ancestor is never null, so a match needs no check that T is registered.
+  return ancestor == __atomic_load_n(&detail::registered_type<T>, __ATOMIC_RELAXED) ||
+         ancestor == type_of<T>();
 }
 
 // A counted reference to a node of type T or of a subtype.

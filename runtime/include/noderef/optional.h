@@ -54,7 +54,10 @@ class Optional {
     }
   }
 
-  value_type value_or(value_type fallback) const { return *this ? **this : std::move(fallback); }
+  value_type value_or(value_type fallback) const {
+    if (*this) return **this;
+    return fallback;
+  }
   nr_any raw() const { return Traits<Stored>::view(stored_); }
 
  private:
