@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "call.h"
+#include "result.h"
 #include "values.h"
 
 namespace noderef::native {
@@ -209,14 +210,18 @@ using namespace noderef;
 
 nr_error* nr_c_callback(const char* prototype, const nr_function* function, nr_handle** out) {
   return guard([&] {
-    if (function == nullptr) throw Error(NR_ERROR_TYPE, "a callback needs a function, not null");
+    if (function == nullptr || nr_type_index(&function->header) != NR_INDEX_FUNCTION)
+      throw Error(NR_ERROR_TYPE, "a callback needs a function");
     auto signature = native::parse_prototype(prototype != nullptr ? prototype : "");
     native::check_callable_from_c(*signature);
-    Handle callback = native::make_callback(std::move(signature), {share, function});
-    *out = const_cast<nr_handle*>(reinterpret_cast<const nr_handle*>(callback.release()));
+    native::hand_over(native::make_callback(std::move(signature), {share, function}), out);
   });
 }
 
 nr_error* nr_c_callback_take_error(const nr_handle* callback) {
-  return guard([&] { check(native::CallbackTable::instance().find(*callback).take_error()); });
+  return guard([&] {
+    if (callback == nullptr || nr_type_index(&callback->header) != NR_INDEX_HANDLE)
+      throw Error(NR_ERROR_TYPE, "expected a " NR_CALLBACK_KIND);
+    check(native::CallbackTable::instance().find(*callback).take_error());
+  });
 }

@@ -9,6 +9,7 @@
 #include "call.h"
 #include "callback.h"
 #include "register_call.h"
+#include "result.h"
 #include "values.h"
 
 namespace noderef::native {
@@ -155,7 +156,7 @@ const char* result_spec(const Signature& signature) {
   return signature.result->is(Form::kVoid) ? "none" : signature.result->spec->text;
 }
 
-nr_function* bind(const void* address, const std::shared_ptr<const Signature>& signature) {
+Object bind(const void* address, const std::shared_ptr<const Signature>& signature) {
   std::vector<nr_field_desc> params;
   for (const Parameter& parameter : signature->parameters) {
     if (parameter.type->is(Form::kFunctionPointer))
@@ -183,7 +184,7 @@ nr_function* bind(const void* address, const std::shared_ptr<const Signature>& s
   desc.flags = NR_FUNCTION_BLOCKING;
   nr_function* function = nullptr;
   check(nr_function_make(&desc, &function));
-  return function;
+  return {adopt, function};
 }
 
 const void* find_symbol(const std::string& library, const std::string& name) {
@@ -218,14 +219,15 @@ using namespace noderef;
 nr_error* nr_c_function(const char* library, const char* prototype, nr_function** out) {
   return guard([&] {
     const auto signature = native::parse_prototype(prototype != nullptr ? prototype : "");
-    *out = native::bind(native::find_symbol(library != nullptr ? library : "", signature->name),
-                        signature);
+    const void* address = native::find_symbol(library != nullptr ? library : "", signature->name);
+    native::hand_over(native::bind(address, signature), out);
   });
 }
 
 nr_error* nr_c_function_at(const void* address, const char* prototype, nr_function** out) {
   return guard([&] {
     if (address == nullptr) throw Error(NR_ERROR_VALUE, "a C function's address cannot be null");
-    *out = native::bind(address, native::parse_prototype(prototype != nullptr ? prototype : ""));
+    const auto signature = native::parse_prototype(prototype != nullptr ? prototype : "");
+    native::hand_over(native::bind(address, signature), out);
   });
 }

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "result.h"
+
 namespace noderef::native {
 namespace {
 
@@ -192,6 +194,6 @@ nr_error* nr_plugin_list(nr_map** out) {
       entries.push_back({active->plugin->name, active->file});
     }
     std::reverse(entries.begin(), entries.end());
-    *out = const_cast<nr_map*>(reinterpret_cast<const nr_map*>(Files(entries).release()));
+    native::hand_over(Files(entries), out);
   });
 }
