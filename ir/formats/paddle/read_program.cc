@@ -257,6 +257,7 @@ Any read_program(std::string_view text) {
                     "attributes and types",
                     kMaxRegionDepth, kMaxAttributeDepth));
   }
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error == simdjson::CAPACITY) malformed("a Paddle file must be smaller than 4 GiB");
   if (error != simdjson::SUCCESS) {
     check(nr_json_check(text.data(), text.size()));

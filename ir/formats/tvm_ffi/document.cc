@@ -83,6 +83,11 @@ struct Document::Parser {
 
 Document::Document(std::string_view text)
     : parser_(std::make_shared<Parser>(Parser{simdjson::padded_string(text), ondemand::parser()})) {
+  // simdjson reports no failure to get the text's copy or its own buffer for strings. It does try
+  // for the latter again when it parses.
+  if (parser_->text.data() == nullptr ||
+      parser_->parser.allocate(text.size()) == simdjson::MEMALLOC)
+    throw std::bad_alloc();
   ondemand::document document = must(parser_->parser.iterate(parser_->text));
   for_each_member(must(document.get_object()), [&](std::string_view key, ondemand::value& value) {
     if (key == "root_index") {
