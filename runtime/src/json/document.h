@@ -9,6 +9,16 @@
 
 #include "noderef/text.h"
 
+// The library's own destructor allocates a stack, and so ends the process when memory has run out.
+// Documents here are shallow enough to be freed by recursion.
+template <>
+inline void nlohmann::ordered_json::json_value::destroy(value_t t) {
+  if (t == value_t::object) delete object;
+  if (t == value_t::array) delete array;
+  if (t == value_t::string) delete string;
+  if (t == value_t::binary) delete binary;
+}
+
 namespace noderef::impl {
 
 using Json = nlohmann::ordered_json;

@@ -11,6 +11,7 @@
 
 #include "json/formats.h"
 #include "json/schema.h"
+#include "json/syntax.h"
 #include "values/errors.h"
 #include "values/text_buffer.h"
 
@@ -51,6 +52,7 @@ void read_file(const char* path, TextBuffer& text) {
   struct stat status{};
   if (file.descriptor() < 0 || fstat(file.descriptor(), &status) != 0) fail_to("read");
   const size_t expected = S_ISREG(status.st_mode) ? status.st_size : 0;
+  require_text_size(expected);
   while (true) {
     const size_t room = expected - std::min(expected, text.size()) + kStep;
     char* end = text.reserve(text.size() == 0 ? room + kStep : room);
@@ -58,6 +60,7 @@ void read_file(const char* path, TextBuffer& text) {
     if (count == 0) return;
     if (count < 0 && errno != EINTR) fail_to("read");
     if (count > 0) text.commit(end + count);
+    require_text_size(text.size());
   }
 }
 

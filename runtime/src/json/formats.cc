@@ -8,6 +8,7 @@
 #include "json/graph.h"
 #include "json/tree.h"
 #include "types/name_table.h"
+#include "types/outcomes.h"
 
 namespace noderef::impl {
 namespace {
@@ -48,11 +49,7 @@ std::vector<std::string_view> writable_names() {
        fmt::format("{}", fmt::join(keys, ", ")));
 }
 
-}  // namespace
-
-String write_value(nr_any value, const char* format) {
-  need_value(value);
-  const std::string_view name = format != nullptr ? format : "graph";
+String write_as(nr_any value, std::string_view name) {
   if (name == "graph") return write_graph(value);
   if (name == "tree") return write_tree(value);
   const auto* found = static_cast<const nr_format_desc*>(plugin_formats.find(name));
@@ -65,7 +62,16 @@ String write_value(nr_any value, const char* format) {
   return text;
 }
 
+}  // namespace
+
+String write_value(nr_any value, const char* format) {
+  String text = write_as(need_value(value), format != nullptr ? format : "graph");
+  require_text_size(text.size());  // It could not be loaded again.
+  return text;
+}
+
 Any read_value(std::string_view text, uint32_t flags) {
+  const SharedOutcomes outcomes;
   text = file_content(text);
   const std::vector<Member> members = top_level_members(text);
   const auto has = [&](const char* key) { return find_member(members, key) != nullptr; };

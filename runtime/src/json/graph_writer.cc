@@ -18,6 +18,7 @@ namespace {
 // Past these sizes a value gets a row, so that it is written once however often it is used.
 constexpr size_t kLongestInlineString = 128;
 constexpr size_t kLongestInlineArray = 8;
+static_assert(kLongestMemberName <= kLongestInlineString);
 
 bool is_inline(const nr_object* object) {
   const auto* array = cast<nr_array>(object);
@@ -164,6 +165,8 @@ class GraphWriter {
     if (!is_bytes && (nr_type_index(object) != NR_INDEX_TENSOR || !is_on_cpu(tensor))) {
       throw unsavable(nr_any_object(object));
     }
+    const std::string_view bytes = is_bytes ? view_of(cast<nr_bytes>(object)) : bytes_of(tensor);
+    require_text_size(out_.size() + bytes.size() / 3 * 4);
     begin_row();
     if (is_bytes) {
       out_.append("\"bytes\",\"");
@@ -177,7 +180,7 @@ class GraphWriter {
       }
       out_.append("],\"");
     }
-    append_base64(out_, is_bytes ? view_of(cast<nr_bytes>(object)) : bytes_of(tensor));
+    append_base64(out_, bytes);
     out_.append('"');
   }
 

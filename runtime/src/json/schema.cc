@@ -90,7 +90,8 @@ void add_flags(Json& entry, uint32_t flags, const Names& names) {
 }
 
 Json field_json(const Field& field, const Any* wire_kinds) {
-  Json entry = {{"name", field.name}, {"type", field.spec->text}};
+  // Json's own braces would leak if memory ran out.
+  Json entry = object_of({{"name", field.name}, {"type", field.spec->text}});
   if (!field.doc_text.empty()) entry["doc"] = field.doc;
   if (field.stored_as == NR_KIND_POINTER &&
       same_bits(field.default_value, nr_any_pointer(nullptr))) {
@@ -100,6 +101,7 @@ Json field_json(const Field& field, const Any* wire_kinds) {
   }
   if (field.min.kind != NR_NONE) entry["min"] = to_tree(field.min, field.bounded_spec());
   if (field.max.kind != NR_NONE) entry["max"] = to_tree(field.max, field.bounded_spec());
+  if (field.choices != nullptr) entry["choices"] = Json::array();
   for (size_t i = 0; field.choices != nullptr && i < field.choices->size; ++i) {
     entry["choices"].push_back(to_tree(nr_array_item(field.choices, i), field.bounded_spec()));
   }
@@ -115,7 +117,7 @@ Json field_json(const Field& field, const Any* wire_kinds) {
 }
 
 Json type_json(const Type& type) {
-  Json entry = {{"key", type.key}, {"parent", type.parent->key}};
+  Json entry = object_of({{"key", type.key}, {"parent", type.parent->key}});
   if (!type.doc_text.empty()) entry["doc"] = type.doc;
   add_flags(entry, type.flags, kTypeFlagNames);
   if (type.was != nullptr) entry["was"] = type.was;

@@ -170,6 +170,17 @@ Schema::Schema(const Json& list) {
       fail(NR_ERROR_FORMAT, "the type {} is declared twice", type.key);
     }
   }
+  // Each type has tables of all its fields, so a few bytes that name a parent can cost a lot.
+  constexpr size_t kMaxTotalFields = size_t{1} << 20U;
+  size_t total = 0;
+  for (const TypeEntry& type : types) {
+    for (const TypeEntry* entry : lineage(type)) total += entry->fields.size();
+  }
+  if (total > kMaxTotalFields) {
+    fail(NR_ERROR_VALUE,
+         "the types have {} fields in all, inherited ones included: the limit is {}", total,
+         kMaxTotalFields);
+  }
 }
 
 Schema Schema::parse(std::string_view text) {

@@ -94,7 +94,12 @@ class Scanner {
 
 }  // namespace
 
+void require_text_size(size_t size) {
+  if (size > kMaxTextSize) fail(NR_ERROR_VALUE, "a file must be smaller than 4 GiB");
+}
+
 std::string_view file_content(std::string_view text) {
+  require_text_size(text.size());
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
       (text.size() >= 4 && (text[0] == '\0') != (text[1] == '\0') &&

@@ -7,6 +7,12 @@
 
 namespace noderef::impl {
 
+// simdjson reads no more at once, and a file that was re-indented must be read at once.
+inline constexpr size_t kMaxTextSize = UINT32_MAX;
+
+// Fails if a file would be, or is, larger than that.
+void require_text_size(size_t size);
+
 struct Member {
   std::string key;
   std::string_view value;  // Its text, which is not checked beyond its brackets and quotes.

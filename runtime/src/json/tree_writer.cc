@@ -20,6 +20,7 @@ Json tagged(const char* tag, Json value) {
 }
 
 std::string base64_of(std::string_view bytes) {
+  require_text_size(bytes.size() / 3 * 4);
   TextBuffer buffer;
   append_base64(buffer, bytes);
   return std::string(buffer.view());

@@ -8,9 +8,9 @@
 
 #include "functions/function.h"
 #include "structure/path.h"
+#include "types/outcomes.h"
 #include "types/registry.h"
 #include "values/dtype.h"
-#include "values/pointer_map.h"
 #include "values/text.h"
 
 namespace noderef::impl {
@@ -33,8 +33,11 @@ bool is_instance(const Spec& spec, const nr_object* object) {
   };
   while (type != nullptr && !is_wanted()) type = type->parent;
   // Matching "Object" at once would let a string's object through.
-  if (type != nullptr && type->depth != 0) spec.matched.store(type, std::memory_order_release);
-  return type != nullptr;
+  if (type == nullptr || type->depth == 0) return type != nullptr;
+  // If the type's registration is undone, its key may go to another.
+  if (!spec.by_key) on_rollback([&spec, old = spec.matched.load()] { spec.matched = old; });
+  spec.matched.store(type, std::memory_order_release);
+  return true;
 }
 
 std::string spec_name(const Spec& spec) {
@@ -145,11 +148,6 @@ class Checker {
   }
 
  private:
-  struct Outcome {
-    const Spec* spec = nullptr;
-    Any value;
-  };
-
   static bool is_container_for(const Spec& spec, nr_any value) {
     return spec.item != nullptr && value.as.object != nullptr &&
            is_object_of(value, spec.map_key != nullptr ? NR_INDEX_MAP : NR_INDEX_ARRAY);
@@ -164,32 +162,33 @@ class Checker {
   }
 
   // What is known of this container under this spec, if it may come up again.
-  Outcome* outcome(const Spec& spec, const nr_object* container) {
-    if (depth_ == 0 || !is_shared(container)) return nullptr;
-    std::vector<Outcome>& known = outcomes_[container];
-    for (Outcome& entry : known) {
-      if (entry.spec == &spec) return &entry;
-    }
-    return &known.emplace_back(Outcome{&spec, {}});
+  Any* outcome(const Spec& spec, const nr_object* container) {
+    if (!is_shared(container)) return nullptr;
+    const bool costly = slot_count(container) > kLongestRechecked || spec.item->item != nullptr ||
+                        spec_at(spec, 0).item != nullptr;
+    Outcomes* shared = costly ? SharedOutcomes::current() : nullptr;
+    if (shared != nullptr) return &shared->of(&spec, container);
+    return depth_ != 0 ? &outcomes_.of(&spec, container) : nullptr;
   }
 
   bool items_fit(const Spec& spec, const nr_object* container) {
     if (takes_anything(spec)) return true;
     const nr_any itself = nr_any_object(container);
-    const Outcome* known = outcome(spec, container);
-    if (known != nullptr && !known->value.is_none()) return same_bits(known->value.raw(), itself);
+    const Any* known = outcome(spec, container);
+    if (known != nullptr && !known->is_none()) return same_bits(known->raw(), itself);
     ++depth_;
     const size_t count = slot_count(container);
     size_t slot = 0;
     while (slot < count && fits(spec_at(spec, slot), slot_value(container, slot))) ++slot;
     --depth_;
-    if (slot == count && known != nullptr) outcome(spec, container)->value = {share, itself};
+    if (Any* kept = slot == count && known != nullptr ? outcome(spec, container) : nullptr)
+      *kept = {share, itself};
     return slot == count;
   }
 
   Any convert_items(const Spec& spec, const nr_object* container) {
-    const Outcome* known = outcome(spec, container);
-    if (known != nullptr && !known->value.is_none()) return known->value;
+    const Any* known = outcome(spec, container);
+    if (known != nullptr && !known->is_none()) return *known;
     if (items_fit(spec, container)) return {share, nr_any_object(container)};
     std::vector<Any> items;
     items.reserve(slot_count(container));
@@ -205,11 +204,11 @@ class Checker {
     --depth_;
     Any result =
         spec.map_key != nullptr ? make_map_of_distinct(raw_values(items)) : make_array(items);
-    if (known != nullptr) outcome(spec, container)->value = result;
+    if (Any* kept = known != nullptr ? outcome(spec, container) : nullptr) *kept = result;
     return result;
   }
 
-  PointerMap<std::vector<Outcome>> outcomes_;
+  Outcomes outcomes_;
   int depth_ = 0;
 };
 

@@ -30,7 +30,7 @@ namespace noderef::impl {
              value.as.integer <= spec.highest;
     case NR_FLOAT: return spec.kind == NR_KIND_F64;
     case NR_DTYPE: return spec.kind == NR_KIND_DTYPE && value.as.bits <= UINT32_MAX;
-    case NR_STRING: return spec.kind == NR_KIND_STRING && value.as.bits != 0;
+    case NR_STRING: return spec.kind == NR_KIND_STRING && is_well_formed(value.as.string);
     default: return false;
   }
 }

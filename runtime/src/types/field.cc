@@ -7,6 +7,8 @@
 #include "noderef/print.h"
 #include "structure/equal.h"
 #include "structure/path.h"
+#include "types/outcomes.h"
+#include "values/tensor.h"
 
 namespace noderef::impl {
 namespace {
@@ -60,6 +62,8 @@ Field::Field(const nr_field_desc& desc, bool by_key)
   if (given && desc.default_value.kind != NR_ABSENT) {
     try {
       owned_default = admit(desc.default_value);
+      if ((flags_of(owned_default.raw()) & NR_IS_VIEW) != 0)
+        owned_default = copy_tensor(cast<nr_tensor>(owned_default.raw().as.object));
     } catch (const Error& error) {
       throw error.at("its default");
     }
@@ -130,6 +134,10 @@ void Field::check_limits_slowly(nr_any value) const {
   if (&bounded_spec() == spec) return check_item(value);
   if (choices == nullptr && !is_number(min) && !is_number(max)) return;
   const auto* array = cast<nr_array>(value.as.object);
+  // A parameter has no offset, and may not outlive the outcomes.
+  const bool lasts = array->size > kLongestRechecked && is_shared(value.as.object) && offset != 0;
+  Outcomes* outcomes = lasts ? SharedOutcomes::current() : nullptr;
+  if (outcomes != nullptr && !outcomes->of(this, value.as.object).is_none()) return;
   for (size_t i = 0; i < array->size; ++i) {
     const nr_any item = nr_array_item(array, i);
     if (item.kind == NR_INT && item.as.integer >= lowest && item.as.integer <= highest) continue;
@@ -140,6 +148,7 @@ void Field::check_limits_slowly(nr_any value) const {
       throw inside(error, "item " + step, step);
     }
   }
+  if (outcomes != nullptr) outcomes->of(this, value.as.object) = true;
 }
 
 Field& FieldList::add(const nr_field_desc& desc, bool by_key, std::string_view owner,

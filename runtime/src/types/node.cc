@@ -188,7 +188,9 @@ nr_error* nr_make_positional(const nr_type* type, const nr_any* values, size_t c
                              nr_ownership ownership, nr_object** out) {
   return guard([&] {
     const std::span given(need(values, count, "list of values"), count);
-    for (size_t i = 0; type == nullptr && ownership == NR_MOVE && i < count; ++i) release(given[i]);
+    for (size_t i = 0; type == nullptr && ownership == NR_MOVE && i < count; ++i) {
+      if (is_well_formed(given[i])) release(given[i]);
+    }
     Object node = make_node(internal(need(type, "type")), given, ownership);
     need(out, "result pointer");
     *out = release_as<nr_object>(std::move(node));

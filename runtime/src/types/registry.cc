@@ -32,9 +32,7 @@ std::unordered_multimap<uint64_t, const Type*>& installed_types() {
 
 bool has_same_schema(const Type& known, const Type& offered) {
   if (known.flags != offered.flags || known.key_text != offered.key_text) return false;
-  nr_error* difference = guard([&] { require_same_schema(known, offered, true); });
-  nr_error_free(difference);
-  return difference == nullptr;
+  return schema_difference(known, offered, true).empty();
 }
 
 // Gives the type an index, unless an identical one has it. Needs the lock.
@@ -44,6 +42,8 @@ const Type& install(std::unique_ptr<Type> type) {
     if (has_same_schema(*known->second, *type)) return *known->second;
   }
   if (type_count == NR_MAX_TYPES) fail(NR_ERROR_VALUE, "there are already {} types", NR_MAX_TYPES);
+  installed_types().emplace(type->fingerprint, type.get());
+  // Nothing fails from here on.
   for (const auto& field : type->field_list.own()) {
     if (!field->is_required()) field->default_value = make_immortal(field->default_value);
     field->owned_default = nullptr;
@@ -57,7 +57,6 @@ const Type& install(std::unique_ptr<Type> type) {
     std::copy_n(type->parent->ancestors, type->depth, type->ancestors);
     type->needs_finishing = internal(type->parent).needs_finishing || type->is(NR_TYPE_UNIQUED);
   }
-  installed_types().emplace(type->fingerprint, type.get());
   types_by_index[type_count++] = type.get();
   return *type.release();
 }
@@ -195,8 +194,9 @@ const Type& register_type(const nr_type_desc& desc) {
   }
   // Last, so that no thread makes a node before the verifier is in place.
   if (types_by_key.find(desc.key) == nullptr) {
+    NameEntry& entry = types_by_key.open(desc.key);
     if (type->was != nullptr) publish(types_by_former_key.open(type->was), type);
-    publish(types_by_key.open(desc.key), type);
+    publish(entry, type);
   }
   return *type;
 }
@@ -240,9 +240,11 @@ nr_error* nr_type_defer(const char* const* keys, size_t count,
     for (const char* key : all) {
       const bool deferred = deferred_keys.find(need(key, "type key")) != nullptr;
       if (!is_type_key(key)) fail(NR_ERROR_VALUE, "{} is not a type key", in_quotes(key));
+      // Opened now, so that no key is published unless all can be.
+      const NameEntry& entry = deferred_keys.open(key);
       if (!deferred) continue;
       fail(NR_ERROR_CONFLICT, "the type {} is provided by both {} and {}", key,
-           origin_text(deferred_keys.open(key).origin), origin_text(current_origin()));
+           origin_text(entry.origin), origin_text(current_origin()));
     }
     static auto& deferrals = *new std::vector<std::unique_ptr<Deferral>>;
     deferrals.push_back(std::make_unique<Deferral>(Deferral{provide, context}));

@@ -105,6 +105,8 @@ class SpecParser {
       if (!names.empty() && take('>')) return text + '>';
       const std::string_view name = word();
       if (!is_identifier(name) || !names.insert(name).second) expected("a new member's name");
+      if (name.size() > kLongestMemberName)
+        expected(fmt::format("a name of at most {} bytes", kLongestMemberName));
       text += fmt::format("{}{}", names.size() == 1 ? ':' : ',', name);
       int64_t value = next;
       if (take('=')) {
@@ -170,10 +172,21 @@ class SpecParser {
     spec.matched = &no_type;
     spec.lowest = kKinds[spec.kind].lowest;
     spec.highest = kKinds[spec.kind].highest;
-    for (size_t i = 0; i < spec.member_list.size(); ++i) {
+    for (uint32_t i = 0; i < spec.member_list.size(); ++i) {
       spec.member_list[i].name = spec.member_names[i].c_str();
-      spec.member_strings.push_back(make_immortal(Any(spec.member_names[i]).raw()));
+      spec.members_by_name.push_back(i);
     }
+    spec.members_by_value = spec.members_by_name;
+    std::sort(spec.members_by_name.begin(), spec.members_by_name.end(),
+              [&](uint32_t a, uint32_t b) { return spec.member_names[a] < spec.member_names[b]; });
+    std::sort(spec.members_by_value.begin(), spec.members_by_value.end(),
+              [&](uint32_t a, uint32_t b) {
+                return spec.member_list[a].value < spec.member_list[b].value;
+              });
+    // All are made before any becomes immortal, so that a failure leaves none behind.
+    const std::vector<Any> names(spec.member_names.begin(), spec.member_names.end());
+    spec.member_strings.reserve(names.size());
+    for (const Any& name : names) spec.member_strings.push_back(make_immortal(name.raw()));
     spec.members = spec.member_list.data();
     spec.member_count = spec.member_list.size();
   }
@@ -186,18 +199,18 @@ class SpecParser {
 }  // namespace
 
 ptrdiff_t Spec::member_named(std::string_view name) const {
-  const auto found = std::find(member_names.begin(), member_names.end(), name);
-  return found != member_names.end() ? found - member_names.begin() : -1;
+  const auto found = std::partition_point(members_by_name.begin(), members_by_name.end(),
+                                          [&](uint32_t i) { return member_names[i] < name; });
+  return found != members_by_name.end() && member_names[*found] == name ? ptrdiff_t{*found} : -1;
 }
 
 ptrdiff_t Spec::member_valued(int64_t value) const {
   if (value >= 0 && static_cast<size_t>(value) < member_count && members[value].value == value) {
     return value;
   }
-  const auto found =
-      std::find_if(member_list.begin(), member_list.end(),
-                   [&](const nr_enum_member& member) { return member.value == value; });
-  return found != member_list.end() ? found - member_list.begin() : -1;
+  const auto found = std::partition_point(members_by_value.begin(), members_by_value.end(),
+                                          [&](uint32_t i) { return members[i].value < value; });
+  return found != members_by_value.end() && members[*found].value == value ? ptrdiff_t{*found} : -1;
 }
 
 const Spec& parse_spec(std::string_view text, bool by_key) {

@@ -10,6 +10,9 @@
 
 namespace noderef::impl {
 
+// Graph form writes longer strings as references, which would read as a member's value.
+inline constexpr size_t kLongestMemberName = 128;
+
 struct Spec : nr_spec {
   // The specs of stand-ins match types by key, since one key may then have several versions.
   bool by_key = false;
@@ -23,6 +26,9 @@ struct Spec : nr_spec {
   std::vector<std::string> member_names;
   std::vector<nr_any> member_strings;  // The names again, as immortal values.
   std::vector<nr_enum_member> member_list;
+  // The members' positions, sorted.
+  std::vector<uint32_t> members_by_name;
+  std::vector<uint32_t> members_by_value;
 
   const Spec* items() const { return static_cast<const Spec*>(item); }
   const Spec* keys() const { return static_cast<const Spec*>(map_key); }

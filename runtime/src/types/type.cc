@@ -119,6 +119,8 @@ std::string field_difference(const Field& known, const Field& offered, bool rule
   return known.was_text != offered.was_text ? "has another former name" : "";
 }
 
+}  // namespace
+
 std::string schema_difference(const Type& known, const Type& offered, bool rules) {
   if (known.parent != offered.parent) {
     return fmt::format("its parent is {} there and {} here",
@@ -147,8 +149,6 @@ std::string schema_difference(const Type& known, const Type& offered, bool rules
   }
   return "";
 }
-
-}  // namespace
 
 std::unique_ptr<Type> build_type(const nr_type_desc& desc, const Type& parent, bool stand_in) {
   if (!is_type_key(need(desc.key, "type key"))) {

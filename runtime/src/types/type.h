@@ -104,8 +104,10 @@ inline const Type& type_of(const nr_object* object) { return internal(nr_type_of
 // Checks a descriptor and lays the type out. It has no index or ancestors until it is installed.
 std::unique_ptr<Type> build_type(const nr_type_desc& desc, const Type& parent, bool stand_in);
 
-// Fails, naming the field, unless `offered` has the shape of `known`. With `rules`, defaults and
-// limits must agree too.
+// How `offered` differs in shape from `known`, or "". With `rules`, defaults and limits count too.
+std::string schema_difference(const Type& known, const Type& offered, bool rules);
+
+// Fails, naming the field, if there is such a difference.
 void require_same_schema(const Type& known, const Type& offered, bool rules);
 
 // Fails, naming the field, if the descriptor states offsets or a size that the type does not have.

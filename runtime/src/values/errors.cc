@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "noderef/dtype.h"
+#include "values/text.h"
 #include "values/text_buffer.h"
 
 struct nr_error {
@@ -38,6 +39,15 @@ nr_error* new_error(Make make) {
   }
 }
 
+// Every binding takes a message for UTF-8, though it may quote a path or a name that is not.
+std::string as_utf8(const char* given) {
+  const std::string_view text = given != nullptr ? given : "";
+  if (is_utf8(text)) return std::string(text);
+  TextBuffer buffer;
+  buffer.append_escaped(text, '\0');
+  return std::string(buffer.view());
+}
+
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 // Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
@@ -67,7 +77,7 @@ const char* closest(std::string_view name, const char* const* candidates, size_t
   const char* best = nullptr;
   size_t best_distance = std::min<size_t>((name.size() + 2) / 3, 4) + 1;
   for (size_t i = 0; i < count; ++i) {
-    const std::string_view whole = candidates[i];
+    const std::string_view whole = need(candidates[i], "candidate");
     // People leave out the prefix of a dotted name. That ranks just behind a whole match.
     const std::string_view last = whole.substr(whole.rfind('.') + 1);
     const size_t distance = std::min(edit_distance(name, whole), edit_distance(name, last) + 1);
@@ -121,7 +131,9 @@ std::string describe(nr_any value) {
     case NR_DEVICE: return "the device " + Device::of(value.as.device).str();
     case NR_POINTER: return "a pointer";
     case NR_ABSENT: return "nothing";
-    case NR_STRING: return "the string " + escaped(Traits<String>::read(value), '"');
+    case NR_STRING:
+      if (!is_well_formed(value)) return "a string";
+      return "the string " + escaped(Traits<String>::read(value), '"');
     case NR_OBJECT: return describe_object(value.as.object);
     default: return fmt::format("a value of the unknown kind {}", value.kind);
   }
@@ -139,15 +151,14 @@ std::string did_you_mean(std::string_view name, const std::vector<const char*>& 
 using namespace noderef::impl;
 
 nr_error* nr_error_new(nr_error_kind kind, const char* message) {
-  return new_error(
-      [&] { return new nr_error{{1}, kind, message != nullptr ? message : "", {}, {}, {}}; });
+  return new_error([&] { return new nr_error{{1}, kind, as_utf8(message), {}, {}, {}}; });
 }
 
 nr_error* nr_error_new_foreign(nr_error_kind kind, const char* message, const void* owner,
                                void* payload, nr_release_fn release) {
   return new_error([&] {
     const std::shared_ptr<void> held(payload, release != nullptr ? release : +[](void*) {});
-    return new nr_error{{1}, kind, message != nullptr ? message : "", {}, owner, held};
+    return new nr_error{{1}, kind, as_utf8(message), {}, owner, held};
   });
 }
 
@@ -156,8 +167,8 @@ nr_error* nr_error_at(nr_error* error, const char* place, const char* path) {
   nr_error* placed = new_error([&] {
     return new nr_error{{1},
                         error->kind,
-                        place + (": " + error->message),
-                        path != nullptr ? path : error->path,
+                        as_utf8(place) + ": " + error->message,
+                        path != nullptr ? as_utf8(path) : error->path,
                         error->owner,
                         error->payload};
   });

@@ -131,7 +131,9 @@ void copy_views(nr_object* object) {
 nr_any make_immortal(nr_any value) {
   Any kept(share, value);
   if ((flags_of(value) & NR_IS_VIEW) != 0) kept = copy_tensor(cast<nr_tensor>(value.as.object));
-  if (const nr_object* root = nr_any_counted(kept.raw())) {
+  const nr_object* root = nr_any_counted(kept.raw());
+  if (root == nullptr) return canonical(kept.raw());
+  try {
     descend(root, [](Reference object) {
       auto* count = const_cast<uint32_t*>(&object->count);
       const bool mortal =
@@ -139,8 +141,11 @@ nr_any make_immortal(nr_any value) {
       if (mortal) count_live(-1);
       return mortal;
     });
+  } catch (const std::bad_alloc&) {
+    // What was not reached stays counted, and its immortal parent holds it for ever.
+    return kept.raw();
   }
-  return canonical(kept.raw());
+  return kept.raw();
 }
 
 }  // namespace noderef::impl

@@ -58,13 +58,18 @@ inline void release(nr_any value) { const Any dropped(adopt, value); }
 
 inline bool same_bits(nr_any a, nr_any b) { return a.kind == b.kind && a.as.bits == b.as.bits; }
 
+inline bool is_well_formed(nr_string string) {
+  const nr_object* heap = nr_string_object(string);
+  return heap != nullptr ? nr_type_index(heap) == NR_INDEX_STRING : (string.word & 0xF1U) == 1;
+}
+
 inline bool is_well_formed(nr_any value) {
   switch (value.kind) {
     case NR_NONE: return value.as.bits == 0;
     case NR_BOOL: return value.as.bits <= 1;
     case NR_UINT: return value.as.integer < 0;
     case NR_DTYPE: return value.as.bits <= UINT32_MAX;
-    case NR_STRING: return value.as.bits != 0;
+    case NR_STRING: return is_well_formed(value.as.string);
     case NR_OBJECT: return value.as.bits != 0 && nr_type_index(value.as.object) != NR_INDEX_STRING;
     default: return value.kind < NR_ABSENT;
   }
@@ -96,7 +101,8 @@ inline void inherit_flags(nr_object* object, uint32_t child_tags) {
   }
 }
 
-// The value, or a copy if it is a view, made to live for ever with all that is below it.
+// The value, or a copy if it is a view, made to live for ever with all that is below it. Only
+// copying a view can fail.
 nr_any make_immortal(nr_any value);
 
 }  // namespace noderef::impl
