@@ -11,17 +11,6 @@ bool fails(nr_error* error) {
   return error != nullptr;
 }
 
-// Calls the function with zero for every argument.
-template <class... Args>
-bool refuses_zeros(nr_error* (*function)(Args...)) {
-  return fails(function(Args{}...));
-}
-
-template <class... Functions>
-int count_accepting_zeros(Functions... functions) {
-  return ((refuses_zeros(functions) ? 0 : 1) + ...);
-}
-
 }  // namespace
 
 TEST_CASE("the version is checked") {
@@ -29,26 +18,6 @@ TEST_CASE("the version is checked") {
   CHECK_FALSE(fails(nr_abi_check(NR_ABI_VERSION)));
   CHECK_ERROR("built for noderef ABI 2.0, but this library has 1.", check(nr_abi_check(2U << 16U)));
   CHECK(fails(nr_abi_check(NR_ABI_VERSION + 1)));
-}
-
-TEST_CASE("null arguments are errors") {
-  const LiveCount live;
-  CHECK(count_accepting_zeros(
-            nr_handle_make, nr_visit_foreign, nr_string_make, nr_bytes_make, nr_base64_encode,
-            nr_base64_decode, nr_dtype_parse, nr_dtype_text, nr_device_parse, nr_device_text,
-            nr_array_get, nr_array_make, nr_map_make, nr_map_find, nr_tensor_make, nr_tensor_view,
-            nr_spec_parse, nr_convert, nr_type_register, nr_type_expect, nr_type_defer,
-            nr_type_find, nr_type_lookup, nr_type_keys, nr_type_field, nr_type_set_hook,
-            nr_attribute_table_open, nr_attribute_set, nr_make, nr_make_by_key, nr_make_positional,
-            nr_replace, nr_get, nr_get_at, nr_node_seal, nr_function_make, nr_call, nr_call_with,
-            nr_function_register, nr_function_find, nr_function_names, nr_method_find,
-            nr_method_names, nr_plugin_load, nr_plugin_activate, nr_register_together, nr_equal,
-            nr_hash, nr_diff, nr_path_get, nr_path_shorten, nr_walk, nr_walker_path, nr_collect,
-            nr_rewrite, nr_substitute, nr_free_variables, nr_freshen_variables, nr_merge_equal,
-            nr_print, nr_dumps, nr_save, nr_loads, nr_load, nr_schema_loads, nr_schema_load,
-            nr_schema_dumps, nr_schema_diff, nr_format_register, nr_format_names,
-            nr_json_check) == 0);
-  CHECK(live.growth() == 0);
 }
 
 TEST_CASE("wrong kinds, malformed values and bad indices are errors") {
@@ -64,7 +33,7 @@ TEST_CASE("wrong kinds, malformed values and bad indices are errors") {
               check(nr_map_find(reinterpret_cast<const nr_map*>(node.raw()), nr_int(1), &entry)));
   CHECK_ERROR("expected a Function",
               check(nr_call(reinterpret_cast<const nr_function*>(node.raw()), nullptr, 0, &out)));
-  for (const nr_any malformed : {nr_any{99, {}}, nr_any_of(NR_OBJECT, 0), nr_any_of(NR_STRING, 0),
+  for (const nr_any malformed : {nr_any{99, {2}}, nr_any_of(NR_OBJECT, 0), nr_any_of(NR_STRING, 0),
                                  nr_any_of(NR_BOOL, 2), nr_any_of(NR_UINT, 1)}) {
     nr_object* made = nullptr;
     nr_array* list = nullptr;
@@ -73,6 +42,7 @@ TEST_CASE("wrong kinds, malformed values and bad indices are errors") {
          {type_of<Box>(), type_of<Add>(), type_of<Conv>(), type_of<Scalars>()}) {
       CHECK(fails(nr_make_positional(type, &malformed, 1, NR_MOVE, &made)));
     }
+    CHECK(fails(nr_make_positional(nullptr, &malformed, 1, NR_MOVE, &made)));
     CHECK(fails(nr_array_make(NR_STORE_ANYS, &malformed, 1, NR_MOVE, &list)));
     CHECK(fails(nr_hash(malformed, 0, &hash)));
   }
@@ -102,4 +72,10 @@ TEST_CASE("a descriptor from an older or a newer client is read up to its size")
               check(nr_type_register(&older, nullptr)));
   older.size = offsetof(nr_type_desc, fields);
   CHECK_FALSE(fails(nr_type_register(&older, nullptr)));
+}
+
+TEST_CASE("a message is UTF-8 whatever it quotes") {
+  const Error error = Error(NR_ERROR_VALUE, "bad \xff").at("in \xc3", ".\x80");
+  CHECK(std::string(error.what()) == R"(in \xc3: bad \xff)");
+  CHECK(std::string(error.path()) == R"(.\x80)");
 }

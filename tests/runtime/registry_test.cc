@@ -186,3 +186,16 @@ TEST_CASE("a verifier that is set later also guards existing subtypes") {
   check(nr_type_set_hook(parent, NR_HOOK_VERIFY, refuse.get()));
   CHECK_ERROR("late.Child: never", make("late.Child"));
 }
+
+TEST_CASE("a spec forgets a type whose registration was undone") {
+  const nr_spec* spec = nullptr;
+  check(nr_spec_parse("undone.Leaf", &spec));
+  Any stale;
+  CHECK_ERROR("undo", together("undone", [&] {
+                stale = make(declare("undone.Leaf", {}));
+                CHECK(nr_fits(spec, stale.raw()));
+                throw Error(NR_ERROR_RUNTIME, "undo");
+              }));
+  declare("undone.Leaf", {field("wider", "i64")});
+  CHECK_FALSE(nr_fits(spec, stale.raw()));
+}
