@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -45,7 +46,7 @@ class GraphWriter {
     ((head += "\n],\n\"root\":") += out_.view().substr(rows_end)) += ",\n\"nodes\":[";
     out_.truncate(rows_end);
     out_.append("\n]}\n");
-    out_.prepend(head);
+    assemble(head);
     return out_.take();
   }
 
@@ -58,6 +59,31 @@ class GraphWriter {
     size_t operator()(nr_string text) const noexcept { return hash_flat(nr_any_string(text)); }
     bool operator()(nr_string a, nr_string b) const { return same_text(a, b); }
   };
+
+  // The data of a tensor or of bytes, and where in the rows its text belongs.
+  struct Payload {
+    size_t offset;
+    std::string_view bytes;
+  };
+
+  // Moves the rows apart, from the back, and puts the head and the payloads in the gaps. So the
+  // bulk of a model is written once, straight to its final place.
+  void assemble(std::string_view head) {
+    size_t rows_left = out_.size();
+    const size_t added = head.size() + payload_size_;
+    char* end = out_.reserve(added) + added;
+    char* start = end - added - rows_left;
+    prefault(end - added, added);
+    out_.commit(end);
+    for (size_t i = payloads_.size(); i-- > 0;) {
+      const auto [offset, bytes] = payloads_[i];
+      end = std::copy_backward(start + offset, start + rows_left, end) - encoded_size(bytes);
+      encode_base64(bytes, end);
+      rows_left = offset;
+    }
+    std::copy_backward(start, start + rows_left, end);
+    head.copy(start, head.size());
+  }
 
   // Leaves the root's row in `references_`.
   void write_rows(const nr_object* object) {
@@ -166,7 +192,8 @@ class GraphWriter {
       throw unsavable(nr_any_object(object));
     }
     const std::string_view bytes = is_bytes ? view_of(cast<nr_bytes>(object)) : bytes_of(tensor);
-    require_text_size(out_.size() + bytes.size() / 3 * 4);
+    payload_size_ += encoded_size(bytes);
+    require_text_size(out_.size() + payload_size_);
     begin_row();
     if (is_bytes) {
       out_.append("\"bytes\",\"");
@@ -180,7 +207,7 @@ class GraphWriter {
       }
       out_.append("],\"");
     }
-    append_base64(out_, bytes);
+    payloads_.push_back({out_.size(), bytes});
     out_.append('"');
   }
 
@@ -245,6 +272,8 @@ class GraphWriter {
   }
 
   TextBuffer out_;
+  std::vector<Payload> payloads_;
+  size_t payload_size_ = 0;  // As text.
   uint32_t row_count_ = 0;
   Stack<Frame> frames_;
   Stack<uint32_t> references_;  // The rows of the open frames' finished children.

@@ -51,8 +51,7 @@ size_t padding_of(std::string_view text) {
 
 }  // namespace
 
-void append_base64(TextBuffer& buffer, std::string_view bytes) {
-  char* out = buffer.reserve((bytes.size() + 2) / 3 * 4);
+void encode_base64(std::string_view bytes, char* out) {
   size_t done = 0;
   for (; done + 3 <= bytes.size(); done += 3, out += 4) encode_group(bytes.data() + done, out);
   if (const size_t left = bytes.size() - done; left != 0) {
@@ -60,9 +59,13 @@ void append_base64(TextBuffer& buffer, std::string_view bytes) {
     bytes.copy(last, left, done);
     encode_group(last, out);
     std::memset(out + left + 1, '=', 3 - left);
-    out += 4;
   }
-  buffer.commit(out);
+}
+
+void append_base64(TextBuffer& buffer, std::string_view bytes) {
+  char* out = buffer.reserve(encoded_size(bytes));
+  encode_base64(bytes, out);
+  buffer.commit(out + encoded_size(bytes));
 }
 
 size_t decoded_size(std::string_view text) {

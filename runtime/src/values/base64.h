@@ -7,6 +7,11 @@
 
 namespace noderef::impl {
 
+inline size_t encoded_size(std::string_view bytes) { return (bytes.size() + 2) / 3 * 4; }
+
+// `out` has room for encoded_size(bytes) characters.
+void encode_base64(std::string_view bytes, char* out);
+
 void append_base64(TextBuffer& buffer, std::string_view bytes);
 
 // Fails if the length is not that of base64 text.

@@ -71,6 +71,12 @@ Object make_map(std::span<const nr_any> keys_and_values) {
   for (size_t i = 0; i < count; ++i) {
     const nr_any key = canonical(need_value(keys_and_values[2 * i]));
     const nr_any value = canonical(need_value(keys_and_values[2 * i + 1]));
+    // A large index is out of the cache, so the slot of a later key is fetched meanwhile.
+    constexpr size_t kAhead = 8;
+    if (i + kAhead < count) {
+      __builtin_prefetch(&index_of(
+          map)[hash_value(need_value(keys_and_values[2 * (i + kAhead)]), 0) & map->index_mask]);
+    }
     const uint64_t hash = hash_value(key, 0);
     uint64_t& slot = probe_key(map, key, hash);
     if (slot == 0) {

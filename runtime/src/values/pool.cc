@@ -42,7 +42,7 @@ constinit std::mutex spare_mutex;
 constinit Page* spare_pages = nullptr;
 constinit size_t spare_count = 0;
 
-void* map_page(bool prefault) {
+void* map_page(bool will_fill) {
   void* mapped =
       mmap(nullptr, 2 * kPageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
@@ -50,7 +50,7 @@ void* map_page(bool prefault) {
   char* page = reinterpret_cast<char*>(page_of(start + kPageSize));
   munmap(start, page - start);
   munmap(page + kPageSize, start + kPageSize - page);
-  if (prefault) madvise(page, kPageSize, MADV_POPULATE_WRITE);
+  if (will_fill) prefault(page, kPageSize);
   return page;
 }
 
@@ -191,9 +191,7 @@ constinit thread_local Heap* this_heap = &no_heap;
 void* allocate_slowly(size_t size) noexcept {
   if (size > kLargestPooled) {
     void* memory = std::malloc(size);
-    if (memory == nullptr) return nullptr;
-    prefer_huge_pages(memory, size);
-    count_live(1);
+    if (memory != nullptr) count_live(1);
     return memory;
   }
   Heap* heap = acquire_heap();

@@ -110,7 +110,7 @@ Object allocate_tensor(nr_dtype dtype, std::span<const int64_t> shape, size_t by
   Object tensor(adopt, object);
   object->context = std::aligned_alloc(kAlignment, (byte_size / kAlignment + 1) * kAlignment);
   if (object->context == nullptr) throw std::bad_alloc();
-  prefer_huge_pages(object->context, byte_size);
+  prefault(object->context, byte_size);
   object->release = std::free;
   object->tensor.data = object->context;
   return tensor;

@@ -44,13 +44,6 @@ void TextBuffer::grow(size_t count) {
   limit_ = begin_ + capacity;
 }
 
-void TextBuffer::prepend(std::string_view text) {
-  reserve(text.size());
-  std::memmove(begin_ + text.size(), begin_, size());
-  std::memcpy(begin_, text.data(), text.size());
-  end_ += text.size();
-}
-
 void TextBuffer::append_real(double value) {
   constexpr size_t kLongest = 32;
   char* at = reserve(kLongest);

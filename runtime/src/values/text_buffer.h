@@ -54,7 +54,6 @@ class TextBuffer {
       to[size - 1] = from[size - 1];
     }
   }
-  void prepend(std::string_view text);
 
   template <class Integer>
   void append_integer(Integer value) {
