@@ -34,6 +34,11 @@ concept Boxable = Viewable<T> || requires { &Traits<T>::own; };
 template <class T>
 concept NodeStruct = requires { typename Traits<T>::NodeType; };
 
+// A value is written as two words. Copying it as one 16-byte piece soon after stalls the processor.
+[[gnu::always_inline]] inline nr_any by_words(const nr_any& value) {
+  return nr_any_of(static_cast<nr_any_kind>(value.kind), value.as.bits);
+}
+
 template <class T>
 void declare_types_of() {
   if constexpr (requires { &Traits<T>::declare; }) Traits<T>::declare();
@@ -68,8 +73,8 @@ class Any {
  public:
   Any() = default;
   Any(std::nullptr_t) {}
-  Any(Adopt, nr_any value) : value_(value) {}
-  Any(Share, nr_any value) : value_(value) { retain(); }
+  Any(Adopt, nr_any value) : value_(detail::by_words(value)) {}
+  Any(Share, nr_any value) : Any(adopt, value) { retain(); }
   Any(const Any& other) : Any(share, other.value_) {}
   Any(Any&& other) noexcept : value_(other.release()) {}
 
@@ -88,7 +93,8 @@ class Any {
   }
 
   Any& operator=(Any other) noexcept {
-    std::swap(value_, other.value_);
+    std::swap(value_.kind, other.value_.kind);
+    std::swap(value_.as.bits, other.value_.as.bits);
     return *this;
   }
   [[gnu::always_inline]] ~Any() {
@@ -99,7 +105,11 @@ class Any {
   nr_any_kind kind() const { return static_cast<nr_any_kind>(value_.kind); }
   bool is_none() const { return value_.kind == NR_NONE; }
   const nr_any& raw() const { return value_; }
-  nr_any release() { return std::exchange(value_, nr_none()); }
+  nr_any release() {
+    const nr_any value = detail::by_words(value_);
+    value_ = nr_none();
+    return value;
+  }
 
   // Where a C function may put an owned result. The value must hold no reference yet.
   nr_any* out() { return &value_; }
@@ -146,7 +156,7 @@ class View {
     }
   }
 
-  const nr_any& raw() const { return value_; }
+  nr_any raw() const { return detail::by_words(value_); }
 
  private:
   nr_any value_;
