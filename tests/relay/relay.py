@@ -18,9 +18,7 @@ def python_step(source, target):
 
 
 def program_step(program):
-    return lambda source, target: subprocess.check_output(
-        [program, source, target], text=True
-    )
+    return lambda source, target: subprocess.check_output([program, source, target], text=True)
 
 
 def main(directory, c_program, rust_program, go_program):
@@ -36,9 +34,7 @@ def main(directory, c_program, rust_program, go_program):
         target = Path(directory, f"{language}.json")
         printed_hash = step(source, target).strip()
         expected = [softmax(earlier) for earlier in range(1, axis + 1)]
-        assert [node.axis for node in nr.load(target)] == list(range(1, axis + 1)), (
-            language
-        )
+        assert [node.axis for node in nr.load(target)] == list(range(1, axis + 1)), language
         assert target.read_text() == nr.dumps(expected), language
         expected_hash = f"{nr.structural_hash(expected):016x}"
         if language != "rust":  # Its step is a plain example, which prints nothing.
