@@ -51,16 +51,16 @@ TEST_CASE_METHOD(WithIr, "Relay prints a call a line") {
 }
 
 TEST_CASE_METHOD(WithIr, "A long chain of lets prints a line each, on a small stack") {
-  constexpr int kLets = 50000;
+  const int lets = test::bulk(50000);
   Ref<Node> chain = call("end", {});
-  for (int i = 0; i < kLets; ++i) {
+  for (int i = 0; i < lets; ++i) {
     const auto var = make("relay.Var", {{"vid", "x"}});
     chain = make("relay.Let", {{"var", var}, {"value", call("f", {})}, {"body", chain}});
   }
   std::string text;
   test::on_small_stack([&] { text = print(chain); });
   CHECK(text.substr(0, 30) == "let %x = f();\nlet %x_1 = f();\n");
-  CHECK(std::ranges::count(text, '\n') == kLets);
+  CHECK(std::ranges::count(text, '\n') == lets);
 }
 
 TEST_CASE_METHOD(WithIr, "TIR prints as statements") {

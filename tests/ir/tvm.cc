@@ -239,9 +239,9 @@ TEST_CASE_METHOD(WithIr, "Bad files get an error with the node's number, and lea
 }
 
 TEST_CASE_METHOD(WithIr, "Deep and much-shared files import on a small stack") {
-  constexpr int kDepth = 200000;
+  const int levels = test::bulk(200000);
   std::string nodes;
-  for (int i = 2; i <= kDepth + 1; ++i) {
+  for (int i = 2; i <= levels + 1; ++i) {
     const std::string next = std::to_string(i);
     nodes += "{'type_key':'tir.Add','attrs':{'dtype':'int32','a':'";
     nodes.append(next).append("','b':'").append(next).append("'}},");
@@ -255,5 +255,5 @@ TEST_CASE_METHOD(WithIr, "Deep and much-shared files import on a small stack") {
       ++depth;
     }
   });
-  CHECK(depth == kDepth);
+  CHECK(depth == levels);
 }

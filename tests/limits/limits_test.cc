@@ -178,27 +178,27 @@ TEST_CASE_METHOD(Capped, "containers and tensors have limits") {
 }
 
 TEST_CASE_METHOD(Capped, "a long array that every node shares is checked and converted once") {
-  constexpr size_t kItems = 100'000;
-  constexpr size_t kNodes = 20'000;
+  const size_t items = bulk(100'000);
+  const size_t holders = bulk(20'000);
   const std::string type = R"({"key":"limits.Holder","fields":[{"name":"reals","type":"Array<f64>"},
       {"name":"small","type":"Array<u8>","max":9},{"name":"nested","type":"Array<Array<i32>>"}]})";
   declare(type);
-  const std::string rows = R"(["array",)" + repeated("7", kItems) + R"(],["refs",0],)" +
-                           repeated("[0,0,0,1]", kNodes) + R"(,["refs",)" + repeated("#", kNodes) +
-                           "]";
-  const Any nodes = loads(graph_file(type, rows, kNodes + 2));
+  const std::string rows = R"(["array",)" + repeated("7", items) + R"(],["refs",0],)" +
+                           repeated("[0,0,0,1]", holders) + R"(,["refs",)" +
+                           repeated("#", holders) + "]";
+  const Any nodes = loads(graph_file(type, rows, holders + 2));
   CHECK(get_path(nodes, "[-1].reals[-1]").as<double>() == 7.0);
   CHECK(get_path(nodes, "[-1].reals").raw().as.object ==
         get_path(nodes, "[-2].reals").raw().as.object);
 }
 
 TEST_CASE_METHOD(Capped, "a large enum is searched, not scanned") {
-  constexpr size_t kMembers = 60'000;
-  const std::string spec = "Array<Enum<limits.Opcode:first=9," + repeated("op#", kMembers) + ">>";
+  const int members = bulk(200'000);
+  const std::string spec = "Array<Enum<limits.Opcode:first=9," + repeated("op#", members) + ">>";
   Any names;
-  const Array<int64_t> values(std::vector<int64_t>(2 * kMembers, kMembers + 9));
+  const Array<int64_t> values(std::vector<int64_t>(size_t{2} * members, members + 9));
   check(nr_convert(spec_named(spec), View(values).raw(), names.out()));
-  CHECK(get_path(names, "[0]").as<String>() == "op59999");
+  CHECK(get_path(names, "[0]").as<String>() == "op" + std::to_string(members - 1));
   CHECK(nr_fits(spec_named(spec), names.raw()));
 }
 

@@ -76,6 +76,7 @@ OPS_TEST("nested plain values convert in linear time, up to the limit") {
   CHECK(equal(plain_value(attribute), doubled));
   CHECK_ERROR("deeper than 64", Attribute::coerce(Array<Any>(std::vector{doubled})));
 
+  if (test::is_sanitized()) return;  // It takes 256 MiB of text to reach the limit.
   const Builder builder;
   builder.build("t.huge", {}, {{"value", attribute}});
   CHECK_ERROR("repeats more than", dumps(builder.freeze(), "paddle"));

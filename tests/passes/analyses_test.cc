@@ -194,10 +194,11 @@ TEST_CASE_METHOD(WithIr, "the analyses survive depth and sharing") {
     run_all(nested(prim(n), levels, deepen), nested(prim(m), levels, deepen), unknown);
   };
   test::on_small_stack([&] {
-    run_on_infos(20000, [](const Info& inner) { return tuple({inner}); });
+    run_on_infos(test::bulk(20000), [](const Info& inner) { return tuple({inner}); });
     run_on_infos(100, [](const Info& inner) { return tuple({inner, inner}); });
-    run_on_dims(20000, [](const Dim& inner) { return add(inner, 1); });
-    run_on_dims(20000, [](const Dim& inner) { return tir::binary<tir::FloorDiv>(inner, 2); });
+    run_on_dims(test::bulk(20000), [](const Dim& inner) { return add(inner, 1); });
+    run_on_dims(test::bulk(20000),
+                [](const Dim& inner) { return tir::binary<tir::FloorDiv>(inner, 2); });
     run_on_dims(100, [](const Dim& inner) { return add(inner, inner); });
     run_on_dims(100, [](const Dim& inner) { return mul(inner, inner); });
 

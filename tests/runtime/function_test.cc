@@ -97,12 +97,12 @@ TEST_CASE("calls and callbacks leak nothing, whatever they do with an argument")
     const Function apply =
         Function::make([](const Function& callback, const Any& value) { return callback(value); });
     int failures = 0;
-    for (int i = 0; i < 100'000; ++i) {
+    for (int i = 0; i < bulk(100'000); ++i) {
       nr_error* error = guard([&] { apply(callbacks[i % 5], Array<Any>{number(i), i + 10'000}); });
       failures += error != nullptr ? 1 : 0;
       nr_error_free(error);
     }
-    CHECK(failures == 40'000);
+    CHECK(failures == bulk(40'000));
   }
   CHECK(live.growth() == 0);
 }

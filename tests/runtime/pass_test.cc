@@ -100,6 +100,7 @@ TEST_CASE("scopes follow binds, defines and scope nodes") {
 }
 
 TEST_CASE("variables that are bound over and over are refused, not followed for ever") {
+  if (is_sanitized()) return;  // It takes a million steps to reach the limit.
   std::vector<Ref<Var>> variables;
   Ref<Expr> body = 0;
   for (int i = 0; i < 60; ++i) body = add(body, variables.emplace_back(var("v")));

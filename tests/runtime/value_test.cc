@@ -155,8 +155,8 @@ TEST_CASE("only what a root alone keeps alive is visited as foreign") {
   CHECK(count_foreign(root) == 0);
 }
 
-#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("freed nodes give their memory back") {
+  if (is_sanitized()) return;  // There is no pool.
   const auto resident_mib = [] {
     size_t total = 0;
     size_t resident = 0;
@@ -170,4 +170,3 @@ TEST_CASE("freed nodes give their memory back") {
   chain = nullptr;
   CHECK(resident_mib() + 100 < full);
 }
-#endif

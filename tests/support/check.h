@@ -35,12 +35,19 @@ inline std::string corpus_file(const std::string& name) {
   return "";
 }
 
+// Set by tests/sanitizers/check, whose libraries are many times slower and have far larger frames.
+inline bool is_sanitized() { return std::getenv("NODEREF_SANITIZED") != nullptr; }
+
+// The size of a test that is about bulk.
+inline int bulk(int size) { return is_sanitized() ? size / 100 : size; }
+
 // Runs `body` on a 256 KiB stack, and throws what it throws.
 template <class Body>
 void on_small_stack(Body body) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 256 * 1024);
+  const size_t kibibytes = is_sanitized() ? 8192 : 256;
+  pthread_attr_setstacksize(&attributes, kibibytes * 1024);
   const auto run = [](void* context) -> void* {
     return noderef::guard(*static_cast<Body*>(context));
   };
