@@ -39,7 +39,7 @@ def chart(rows: list[Row]) -> str:
         colour = "#d9822b" if misses(row) else "#2f6fb3"
         shapes += [
             text(EVEN - 40, y, row["row"], 'text-anchor="end"'),
-            f'<rect x="{left:.0f}" y="{y - 10}" width="{right - left:.0f}" height="12" fill="{colour}"/>',
+            f'<path d="M{left:.0f} {y - 4}H{right:.0f}" stroke="{colour}" stroke-width="12"/>',
             f'<path d="M{x_of(row["target"]):.0f} {y - 12}v16" stroke="#111" stroke-width="1.5"/>',
             text(max(right, x_of(row["target"])) + 5, y, times(value)),
         ]

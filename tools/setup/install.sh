@@ -35,7 +35,7 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Usage: install_python_tools build|test|bench
+# Usage: install_python_tools build|test
 install_python_tools() {
   local stamp=.venv/installed-$1
   [ -x .venv/bin/python ] || python3 -m venv .venv
