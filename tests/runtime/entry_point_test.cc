@@ -295,7 +295,7 @@ TEST_CASE("functions that return no error accept null") {
   CHECK(nr_error_at(nullptr, nullptr, nullptr) == nullptr);
   CHECK(nr_error_copy(nullptr) == nullptr);
   CHECK(nr_error_payload(nullptr, nullptr) == nullptr);
-  CHECK(std::string(nr_error_message(nullptr)) + nr_error_path(nullptr) == "");
+  CHECK((std::string(nr_error_message(nullptr)) + nr_error_path(nullptr)).empty());
   nr_retain(nullptr);
   nr_release(nullptr);
   nr_destroy(nullptr);

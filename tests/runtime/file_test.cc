@@ -76,7 +76,7 @@ TEST_CASE("every kind of value comes back exactly, and saves to the same bytes")
   for (const char* format : {"graph", "tree"}) {
     const Any value = odd_values();
     const String text = dumps(value, format);
-    check(nr_json_check(text.view().data(), text.size()));
+    check(nr_json_check(text.str().c_str(), text.size()));
     const Any loaded = loads(text);
     CHECK(print(diff(loaded, value, NR_EXACT)) == "[]");
     CHECK(dumps(loaded, format) == text);

@@ -1,7 +1,6 @@
-#include <simdjson.h>
-
 #include "json/graph.h"
 #include "json/number.h"
+#include "json/tokens.h"
 #include "json/type_table.h"
 #include "types/node.h"
 #include "values/base64.h"
@@ -12,44 +11,12 @@
 namespace noderef::impl {
 namespace {
 
-namespace ondemand = simdjson::ondemand;
-using Kind = ondemand::json_type;
-
 // Rows are parsed about this many bytes at a time, so the parser's index stays in the cache and
 // takes no memory to speak of.
 constexpr size_t kWindowSize = 32 * 1024;
 
 // Marks a row whose reference has gone to its first parent, which keeps it alive from then on.
 constexpr uint64_t kLent = 2;
-
-// The text that the parser was given is not JSON.
-struct BadSyntax {
-  simdjson::error_code code;
-};
-
-template <class T>
-[[gnu::always_inline]] inline T must(simdjson::simdjson_result<T>&& result) {
-  if (result.error() != simdjson::SUCCESS) [[unlikely]] {
-    if (result.error() == simdjson::MEMALLOC) throw std::bad_alloc();
-    throw BadSyntax{result.error()};
-  }
-  return std::move(result).value_unsafe();
-}
-
-[[noreturn]] void unexpected(const char* wanted, ondemand::value& value) {
-  const Kind kind = must(value.type());
-  const std::string_view token = value.raw_json_token();
-  fail(NR_ERROR_TYPE, "expected {}, got {}", wanted,
-       kind == Kind::array    ? "a list"
-       : kind == Kind::object ? "an object"
-       : kind == Kind::string ? describe(Any(must(value.get_string())).raw())
-                              : in_quotes(token.substr(0, token.find_last_not_of(" \t\r\n") + 1)));
-}
-
-std::string_view read_text(ondemand::value& value) {
-  if (must(value.type()) != Kind::string) unexpected("a string", value);
-  return must(value.get_string());
-}
 
 // Values that are owned until they are handed on.
 class OwnedValues : public Stack<nr_any> {
@@ -133,9 +100,9 @@ class GraphReader {
     }
     ondemand::document document =
         must(parser_.iterate(text, size, size + simdjson::SIMDJSON_PADDING));
-    for (auto item : must(document.get_array())) visit(must(std::move(item)));
+    for (auto item : must(document.get_array())) visit(must(item));
     if (document.current_location().error() == simdjson::SUCCESS)
-      throw BadSyntax{simdjson::TRAILING_CONTENT};
+      throw BadSyntax(simdjson::TRAILING_CONTENT);
   }
 
   [[gnu::always_inline]] void read_row(ondemand::value row) {
@@ -146,7 +113,7 @@ class GraphReader {
       if (row.get_array().get(items) != simdjson::SUCCESS)
         unexpected("a row, which is a list", row);
       ondemand::array_iterator item = must(items.begin());
-      if (!(item != item)) fail(NR_ERROR_FORMAT, "the row is empty");
+      if (!has_more(item)) fail(NR_ERROR_FORMAT, "the row is empty");
       ondemand::value head = must(*item);
       uint64_t position = 0;
       if (head.get_uint64().get(position) == simdjson::SUCCESS) [[likely]] {
@@ -181,7 +148,7 @@ class GraphReader {
     plan_ = &plan;
     for (size_t i = 0; i < plan.type->field_count; ++i) values_.push(nr_absent());
     for (const Column& column : plan.columns) {
-      if (!(item != item)) fail_on_length(plan, "fewer");
+      if (!has_more(item)) fail_on_length(plan, "fewer");
       ondemand::value value = must(*item);
       try {
         const nr_any read = read_column(plan, column, value);
@@ -192,7 +159,7 @@ class GraphReader {
       }
       ++item;
     }
-    if (item != item) {
+    if (has_more(item)) {
       must(must(*item).type());
       fail_on_length(plan, "more");
     }
@@ -207,7 +174,7 @@ class GraphReader {
 
   [[gnu::noinline]] nr_any read_builtin(std::string_view kind, ondemand::array_iterator& item) {
     const auto read_all = [&](auto read) {
-      for (; item != item; ++item) {
+      for (; has_more(item); ++item) {
         ondemand::value value = must(*item);
         values_.add([&] { return read(value); });
       }
@@ -237,7 +204,7 @@ class GraphReader {
 
   nr_any read_data(std::string_view kind, ondemand::array_iterator& item) {
     const auto next = [&](auto read) {
-      if (!(item != item)) fail(NR_ERROR_FORMAT, "the {} row is too short", kind);
+      if (!has_more(item)) fail(NR_ERROR_FORMAT, "the {} row is too short", kind);
       ondemand::value value = must(*item);
       auto result = read(value);
       ++item;
@@ -258,21 +225,8 @@ class GraphReader {
     } else {
       fail(NR_ERROR_FORMAT, "{} is not a kind of row", in_quotes(kind));
     }
-    if (item != item) fail(NR_ERROR_FORMAT, "the {} row is too long", kind);
+    if (has_more(item)) fail(NR_ERROR_FORMAT, "the {} row is too long", kind);
     return result.release();
-  }
-
-  static std::vector<int64_t> read_shape(ondemand::value& list) {
-    if (must(list.type()) != Kind::array) unexpected("a shape", list);
-    std::vector<int64_t> shape;
-    for (auto item : must(list.get_array())) {
-      ondemand::value value = must(std::move(item));
-      const nr_any extent = must(value.type()) == Kind::string ? integer_from_text(read_text(value))
-                                                               : read_number(value);
-      if (extent.kind != NR_INT) fail(NR_ERROR_TYPE, "a shape is a list of integers");
-      shape.push_back(extent.as.integer);
-    }
-    return shape;
   }
 
   // `keeps(value)` says that the parent will hold this very object for as long as it lives. Then
@@ -355,20 +309,6 @@ class GraphReader {
     return number.kind != NR_ABSENT ? number : nr_any_string(trusted_string(text));
   }
 
-  static nr_any read_number(ondemand::value& value) {
-    int64_t integer = 0;
-    if (value.get_int64().get(integer) == simdjson::SUCCESS) return nr_int(integer);
-    if (must(value.type()) != Kind::number) unexpected("a number", value);
-    const std::string_view token = value.raw_json_token();
-    const double real = must(value.get_double());
-    if (token.find_first_of(".eE") != std::string_view::npos) return nr_float(real);
-    const std::string_view digits = token.substr(0, token.find_first_of(" \t\r\n"));
-    const nr_any whole = integer_from_text(digits);
-    if (whole.kind == NR_ABSENT)
-      fail(NR_ERROR_OVERFLOW, "the int {} does not fit in 64 bits", in_quotes(digits));
-    return whole;
-  }
-
   nr_any read_tagged(std::string_view tag, ondemand::value& value) {
     const Kind kind = must(value.type());
     if (tag == "ref" && kind == Kind::number) return read_object(value);
@@ -398,32 +338,23 @@ class GraphReader {
         if (in_list) fail(NR_ERROR_FORMAT, "a list inside a list needs a row of its own");
         const size_t first = values_.size();
         for (auto item : must(value.get_array())) {
-          ondemand::value inner = must(std::move(item));
+          ondemand::value inner = must(item);
           values_.add([&] { return read_any(inner, true); });
         }
         return array_from(first);
       }
       case Kind::object: break;
-      default: throw BadSyntax{simdjson::TAPE_ERROR};
+      default: throw BadSyntax(simdjson::TAPE_ERROR);
     }
     Any result(adopt, nr_absent());
     for (auto item : must(value.get_object())) {
-      ondemand::field member = must(std::move(item));
+      ondemand::field member = must(item);
       if (result.kind() != NR_ABSENT) fail(NR_ERROR_FORMAT, "a tagged value has one key");
       const std::string_view tag = must(member.unescaped_key());
       result = Any(adopt, read_tagged(tag, member.value()));
     }
     if (result.kind() == NR_ABSENT) fail(NR_ERROR_FORMAT, "a tagged value has one key");
     return result.release();
-  }
-
-  // The parser tells these by their first letter alone.
-  static nr_any read_word(ondemand::value& value) {
-    std::string_view token = value.raw_json_token();
-    while (static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
-    if (token == "null") return nr_none();
-    if (token != "true" && token != "false") throw BadSyntax{simdjson::TAPE_ERROR};
-    return nr_bool(token[0] == 't');
   }
 
   TypeTable& table_;
@@ -461,7 +392,7 @@ Any read_members(const std::vector<Member>& members, uint32_t flags, bool in_win
 void check_version(const Member& member, int known_version) {
   const std::optional<double> version = whole_text_as<double>(member.value);
   if (version == known_version) return;
-  if (version > known_version) {
+  if (version && *version > known_version) {
     fail(NR_ERROR_FORMAT,
          "the file has format version {}, and this noderef ({}) reads up to version {}", *version,
          nr_version(), known_version);
@@ -477,8 +408,7 @@ Any read_graph(std::string_view text, const std::vector<Member>& members, uint32
       return read_members(members, flags, in_windows);
     } catch (const BadSyntax& bad) {
       check_json(text);
-      if (!in_windows)
-        fail(NR_ERROR_FORMAT, "the rows cannot be read: {}", simdjson::error_message(bad.code));
+      if (!in_windows) fail(NR_ERROR_FORMAT, "the rows cannot be read: {}", bad.what());
     } catch (const Error& error) {
       if (error.kind() != NR_ERROR_FORMAT && error.kind() != NR_ERROR_TYPE) throw;
       check_json(text);

@@ -7,7 +7,7 @@ namespace {
 
 std::string kind_of(nr_any value) {
   if (value.kind == NR_OBJECT) return nr_type_of(value.as.object)->key;
-  const std::string text = describe(value);
+  std::string text = describe(value);
   if (!text.starts_with("the ")) return text;
   return (text[4] == 'i' ? "an " : "a ") + text.substr(4, text.find(' ', 4) - 4);
 }

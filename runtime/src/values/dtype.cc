@@ -78,7 +78,8 @@ bool has_plain_name(nr_dtype dtype) {
 std::optional<nr_dtype> try_dtype(std::string_view text) {
   if (text == "void" || text.empty()) return nr_dtype{NR_DTYPE_HANDLE, 0, 0};
   nr_dtype dtype{};
-  for (; dtype.code < kFamilies.size(); ++dtype.code) {
+  for (size_t code = 0; code < kFamilies.size(); ++code) {
+    dtype.code = code;
     std::string_view rest = text;
     dtype.bits = kFamilies[dtype.code].implied_bits;
     if (take(rest, kFamilies[dtype.code].name) &&
