@@ -1,6 +1,6 @@
 #include "attribute_values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -1,5 +1,5 @@
 // The builder's edits. Each checks everything before it changes anything.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

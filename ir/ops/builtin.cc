@@ -1,6 +1,6 @@
 #include "noderef/ir/ops/builtin.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The text form: %3 = conv2d(%1, %2) {groups = 1} : tensor<?x8x4x4xf32>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The verifiers of operations and programs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory_resource>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "symbolic_dim.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace noderef::detail {
 

@@ -1,7 +1,7 @@
 // Every failure is a noderef::Error, which main prints as one line.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <vector>

@@ -1,5 +1,5 @@
 // A reference manual in GitHub's Markdown.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 // Checked access to parsed JSON. Errors say what was expected; the reader adds the place.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Writes an ops.Program as a Paddle PIR file. Values, blocks and regions are numbered as Paddle
 // numbers them, and keys come in its order, so a file that Paddle wrote comes back byte for byte.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory_resource>

@@ -1,6 +1,6 @@
 #include "formats/tvm/import.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/tvm/scalars.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

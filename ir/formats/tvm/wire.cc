@@ -1,6 +1,6 @@
 #include "formats/tvm/wire.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/tvm/scalars.h"
 #include "noderef/attribute.h"

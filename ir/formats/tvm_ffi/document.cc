@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include "noderef/text.h"

@@ -1,5 +1,5 @@
 // Scalar expressions, written as in Python.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

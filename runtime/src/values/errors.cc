@@ -110,9 +110,7 @@ std::string describe_object(const nr_object* object) {
 
 }  // namespace
 
-void fail_formatted(nr_error_kind kind, fmt::string_view format, fmt::format_args args) {
-  throw Error(kind, fmt::vformat(format, args));
-}
+void fail_with(nr_error_kind kind, const std::string& message) { throw Error(kind, message); }
 
 void fail_null(const char* argument) { fail(NR_ERROR_VALUE, "the {} is null", argument); }
 

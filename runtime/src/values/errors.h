@@ -1,7 +1,7 @@
 // Raising errors, and putting values into their messages.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>
@@ -11,14 +11,13 @@
 
 namespace noderef::impl {
 
-[[noreturn, gnu::cold]] void fail_formatted(nr_error_kind kind, fmt::string_view format,
-                                            fmt::format_args args);
+[[noreturn, gnu::cold]] void fail_with(nr_error_kind kind, const std::string& message);
 
 template <class... Args>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(nr_error_kind kind,
                                                  fmt::format_string<const Args&...> format,
                                                  const Args&... args) {
-  fail_formatted(kind, format, fmt::make_format_args(args...));
+  fail_with(kind, fmt::format(format, args...));
 }
 
 [[noreturn, gnu::cold]] void fail_null(const char* argument);

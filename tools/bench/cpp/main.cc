@@ -1,5 +1,5 @@
 // Times both sides in turn and prints a JSON line a row. The argument selects rows by substring.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // The C++ column of the table of interfaces. See interfaces.py.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <fstream>

@@ -1,6 +1,6 @@
 // Times each whole-graph operation on graphs of many shapes and sizes, made of the IR's own types.
 // The argument selects rows by substring.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
