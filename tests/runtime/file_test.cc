@@ -186,3 +186,21 @@ TEST_CASE("unknown types are an error, or stand-ins that save unchanged") {
   load_schema_text(text);
   CHECK(structural_hash(loads(text)) == hash);
 }
+
+TEST_CASE("a file's type cannot pass for a built-in one") {
+  for (
+      const std::string types :
+      {R"({"key":"u.Fake","was":"Bytes"})",
+       R"({"key":"u.Fake","parent":"Bytes"},{"key":"Bytes","fields":[{"name":"a","type":"u8"}]})"}) {
+    CHECK_ERROR("cannot take the place of the built-in Bytes",
+                loads(R"({"noderef":1,"types":[)" + types + R"(],"root":0,"nodes":[[0,1]]})",
+                      NR_KEEP_UNKNOWN));
+  }
+}
+
+TEST_CASE("bad syntax after a dtype that was seen before is not skipped") {
+  CHECK_ERROR("unexpected ':'",
+              loads(R"({"noderef":1,"types":[{"key":"u.D","fields":[{"name":"d","type":"dtype"}]}],
+                        "root":0,"nodes":[[0,"int8"],[0,"int8":]]]})",
+                    NR_KEEP_UNKNOWN));
+}

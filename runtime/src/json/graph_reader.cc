@@ -291,7 +291,11 @@ class GraphReader {
     std::memcpy(&text, token.data() + 1, sizeof text);  // The window is padded.
     text <<= 8 * (10 - token.size());
     KnownDType& known = dtypes_[text * 0x9E3779B97F4A7C15U >> 60U];
-    if (known.text != text) known = {text, read_other(spec, value)};
+    if (known.text != text) {
+      known = {text, read_other(spec, value)};
+    } else {
+      must(value.get_raw_json_string());  // The parser does not check what it skips.
+    }
     return known.dtype;
   }
 

@@ -163,6 +163,12 @@ std::unique_ptr<Type> build_type(const nr_type_desc& desc, const Type& parent, b
   }
   auto type = std::make_unique<Type>();
   read_names(*type, desc);
+  // A stand-in's fields match types by these names, and read what matches as a built-in object.
+  for (const nr_type* builtin : std::span(nr_type_table, NR_INDEX_NODE + 1)) {
+    if (type->was_text == builtin->key || (stand_in && type->key_text == builtin->key))
+      fail(NR_ERROR_CONFLICT, "{} cannot take the place of the built-in {}", desc.key,
+           builtin->key);
+  }
   type->parent = &parent;
   type->depth = parent.depth + 1;
   type->flags = (desc.flags & kDeclaredTypeFlags) | (parent.flags & kInheritedTypeFlags);
