@@ -117,3 +117,12 @@ TEST_CASE_METHOD(WithIr, "The table's types have TVM's defaults") {
   CHECK(get(make("relay.attrs.TakeAttrs"), "axis").is_none());
   CHECK_ERROR("a_min", make("relay.attrs.ClipAttrs", {{"a_max", 6.0}}));
 }
+
+TEST_CASE_METHOD(WithIr, "Arithmetic on wider operands does not pass for int32") {
+  const auto n = tir::var("n", dtypes::int64);
+  CHECK_ERROR("tir.Add: an operand is int64, but dtype is int32",
+              make("tir.Add", {{"a", n}, {"b", 1}}));
+  CHECK_ERROR("an operand is float32", make("tir.Mul", {{"a", 2}, {"b", 1.5}}));
+  CHECK(as_expr(make("tir.Add", {{"a", n}, {"b", 1}, {"dtype", "int64"}}))->dtype == dtypes::int64);
+  CHECK(as_expr(make("tir.Add", {{"a", tir::var("i")}, {"b", 1}}))->dtype == dtypes::int32);
+}

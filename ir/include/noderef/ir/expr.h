@@ -115,12 +115,28 @@ struct Cast {
   NR_IR_SPAN;
 };
 
+// The dtype is int32 unless it is given, which must not pass for that of a wider operand.
+inline void require_dtype_for(DataType dtype, const Ref<PrimExpr>& operand) {
+  if (dtype != dtypes::int32 || operand->dtype == dtype) return;
+  const IntImm* literal = operand.get_if<IntImm>();
+  if (literal != nullptr && std::in_range<int32_t>(literal->value)) return;
+  if (operand->dtype.code <= NR_DTYPE_UINT && operand->dtype.bits <= 32 &&
+      operand->dtype.lanes == 1)
+    return;
+  throw Error(NR_ERROR_VALUE,
+              "an operand is " + operand->dtype.str() + ", but dtype is int32: give the dtype");
+}
+
 #define NR_IR_BINARY(Name, doc)                                 \
   struct Name {                                                 \
     NR_NODE(Name, "tir." #Name, PrimExpr, doc);                 \
     Ref<PrimExpr> NR_FIELD(a, "The left operand.") = required;  \
     Ref<PrimExpr> NR_FIELD(b, "The right operand.") = required; \
     NR_IR_SPAN;                                                 \
+    void verify() const {                                       \
+      require_dtype_for(super.dtype, a);                        \
+      require_dtype_for(super.dtype, b);                        \
+    }                                                           \
   }
 
 NR_IR_BINARY(Add, "a + b.");
