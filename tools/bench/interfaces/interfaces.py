@@ -35,7 +35,7 @@ COMMANDS = {
 }
 
 
-def tree(first: int, leaves: int) -> nr.Node:
+def tree(first: int, leaves: int) -> object:
     if leaves == 1:
         return nr.make("IntImm", value=first)
     half = leaves // 2

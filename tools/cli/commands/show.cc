@@ -19,7 +19,7 @@ extern const Command kShowCommand = {
         "Shared and deeply nested nodes get lines of their own, and fields at their defaults are "
         "left out. With --json the graph comes in tree form.",
     .options = {kPlain, kJson},
-    .examples = {"show model.json", "show model.json --plain | less"},
+    .examples = {"show model.json", "show model.json --plain | head"},
     .run = run};
 
 }  // namespace noderef::cli
