@@ -19,6 +19,13 @@ namespace {
 using Trial = std::function<double(Side&)>;
 using Build = std::function<Held(Side&)>;
 
+// glibc puts off merging small freed blocks until the next large request. Without this, one side
+// would pay for what the other freed in its turn.
+void settle_malloc() {
+  std::vector<char> large(64 * 1024);
+  escape(large[0]);
+}
+
 class Runner {
  public:
   explicit Runner(std::string filter) : filter_(std::move(filter)) {}
@@ -55,6 +62,7 @@ void graph_rows(Runner& runner, const std::string& graph, size_t nodes, int roun
                  std::vector<std::array<Held, 3>> cases(batch);
                  for (auto& [original, input, output] : cases)
                    input = prepare(side, original = build(side));
+                 settle_malloc();
                  const double time = nanoseconds([&] {
                    for (auto& [original, input, output] : cases)
                      output = operate(side, original, input);
