@@ -76,7 +76,11 @@ class Scanner {
   size_t offset_of(std::string_view part) const { return part.data() - text_.data(); }
 
  private:
-  void skip_space() { at_ = std::min(text_.find_first_not_of(kSpace, at_), text_.size()); }
+  void skip_space() {
+    // Nearly every character is above the spaces, which spares a search.
+    if (at_ < text_.size() && text_[at_] > ' ') return;
+    at_ = std::min(text_.find_first_not_of(kSpace, at_), text_.size());
+  }
 
   void skip_string() {
     size_t backslashes = 0;
@@ -136,18 +140,6 @@ std::vector<Member> top_level_members(std::string_view text) {
   scanner.require(scanner.take('}'));
   scanner.require_end();
   return members;
-}
-
-std::vector<std::string_view> array_items(std::string_view text) {
-  Scanner scanner(text);
-  std::vector<std::string_view> items;
-  if (!scanner.take('[')) fail(NR_ERROR_FORMAT, "expected a list, got {}", in_quotes(text));
-  if (scanner.take(']')) return items;
-  do {
-    items.push_back(scanner.value());
-  } while (scanner.take(','));
-  scanner.require(scanner.take(']'));
-  return items;
 }
 
 const Member* find_member(const std::vector<Member>& members, std::string_view key) {

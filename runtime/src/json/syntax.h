@@ -25,9 +25,6 @@ std::string_view file_content(std::string_view text);
 // NaN and raw control characters.
 std::vector<Member> top_level_members(std::string_view text);
 
-// The same for the items of an array.
-std::vector<std::string_view> array_items(std::string_view text);
-
 const Member* find_member(const std::vector<Member>& members, std::string_view key);
 
 // Fails with the cause and the line unless the text is standard JSON with no duplicate key.

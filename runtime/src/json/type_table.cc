@@ -123,12 +123,18 @@ TypeTable::~TypeTable() = default;
 // Spares the usual file, written with today's types, the parsing of its table.
 bool TypeTable::match_registered(std::string_view text) {
   constexpr std::string_view kStart = R"({"key":")";
+  const auto take = [&](std::string_view part) {
+    const bool found = text.starts_with(part);
+    if (found) text.remove_prefix(part.size());
+    return found;
+  };
+  if (text == "[\n]") return true;
   PointerSet listed;
-  for (const std::string_view entry : array_items(text)) {
-    if (!entry.starts_with(kStart)) return false;
+  for (std::string_view separator = "[\n"; take(separator); separator = ",\n") {
+    if (!text.starts_with(kStart)) return false;
     const Type* type =
-        lookup_type(entry.substr(kStart.size(), entry.find('"', kStart.size()) - kStart.size()));
-    if (type == nullptr || type->index <= NR_INDEX_NODE || entry != table_entry(*type) ||
+        lookup_type(text.substr(kStart.size(), text.find('"', kStart.size()) - kStart.size()));
+    if (type == nullptr || type->index <= NR_INDEX_NODE || !take(table_entry(*type)) ||
         upgrades_values(*type) ||
         (type->parent->index != NR_INDEX_NODE && listed.find(type->parent) == nullptr) ||
         !listed.insert(type).second) {
@@ -139,7 +145,7 @@ bool TypeTable::match_registered(std::string_view text) {
     for (const Field* field : type->all_fields())
       plan.columns.push_back({&field->rules(), field->index, field->name_text});
   }
-  return true;
+  return !plans_.empty() && text == "\n]";
 }
 
 const RowPlan& TypeTable::make_plan(uint64_t position) {
