@@ -97,6 +97,7 @@ class GraphWriter {
         } else if (has_child_slots(object)) {
           frames_.push({{object}, static_cast<uint32_t>(references_.size())});
         } else {
+          prefetch_past(object);
           finish(object, references_.size());
         }
       }

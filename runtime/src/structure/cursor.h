@@ -32,6 +32,13 @@ inline bool has_child_slots(const nr_object* object) {
   return storage == NR_STORE_OBJECTS || storage == NR_STORE_ANYS;
 }
 
+// A traversal meets leaves in about the order in which they were made, but jumps ahead to reach
+// their parents, which the processor does not foresee.
+inline void prefetch_past(const nr_object* leaf) {
+  constexpr size_t kDistance = 4096;
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(leaf) + kDistance));
+}
+
 // Steps through the objects that one object holds.
 struct Cursor {
   const nr_object* object;

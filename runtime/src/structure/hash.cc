@@ -96,6 +96,7 @@ class Hasher {
     if (is_node(object)) [[likely]] {
       state = hash_flat_fields(state, object, type.compared);
       if (type.compared.children.empty()) {
+        prefetch_past(object);
         hash = remember(object, state);
         return true;
       }

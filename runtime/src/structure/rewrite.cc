@@ -49,6 +49,7 @@ class Rewriter {
       } else if (has_child_slots(object) && rewrite_.enters(object)) {
         frames_.push({{object}, changes_.size()});
       } else {
+        prefetch_past(object);
         result = finish({{object}, changes_.size()});
       }
       if (frames_.empty()) return result;
