@@ -33,8 +33,9 @@ inline bool has_child_slots(const nr_object* object) {
 }
 
 // A traversal meets leaves in about the order in which they were made, but jumps ahead to reach
-// their parents, which the processor does not foresee.
-inline void prefetch_past(const nr_object* leaf) {
+// their parents, which the processor does not foresee. GCC drops a call that only prefetches
+// unless it is inlined early.
+[[gnu::always_inline]] inline void prefetch_past(const nr_object* leaf) {
   constexpr size_t kDistance = 4096;
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(leaf) + kDistance));
 }
